@@ -1,0 +1,1 @@
+//! Safe paths to and from work, and the validator.

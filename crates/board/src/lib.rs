@@ -1,0 +1,1 @@
+//! The PostgreSQL blackboard and the private server that holds it.

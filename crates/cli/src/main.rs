@@ -1,0 +1,2 @@
+//! ARTEX from the command line.
+fn main() {}

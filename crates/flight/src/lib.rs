@@ -1,0 +1,1 @@
+//! MAVLink links and protocols, and the aircraft at their far end.

@@ -1,0 +1,1 @@
+//! Readers and writers of mission, plan and elevation files.

@@ -1,0 +1,162 @@
+//! What a user draws.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{LatLon, Settings};
+
+/// Shapes, what each is for, and how they are to be flown.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+pub struct Mission {
+    /// Shown on the board.
+    pub name: String,
+    /// In the order drawn or read.
+    pub features: Vec<Feature>,
+    /// Heights, speeds, fleet and limits.
+    pub settings: Settings,
+}
+
+/// One shape on the map.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Feature {
+    /// Plain text; may be empty.
+    pub name: String,
+    /// The file's description, kept as text.
+    pub notes: String,
+    /// Where it is.
+    pub geometry: Geometry,
+    /// What it is for.
+    pub role: Role,
+}
+
+impl Feature {
+    /// An unnamed feature in the role that its shape suggests: a line is a route and an area a field.
+    pub fn new(geometry: Geometry) -> Self {
+        let role = match geometry {
+            Geometry::Point { .. } => Role::Unused,
+            Geometry::Line { .. } => Role::Work { pattern: Pattern::Waypoint },
+            Geometry::Polygon(_) => Role::Work { pattern: Pattern::Scan { direction_deg: None } },
+        };
+        Self { name: String::new(), notes: String::new(), geometry, role }
+    }
+}
+
+/// A shape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Geometry {
+    /// One place.
+    Point {
+        /// The place.
+        at: Vertex,
+    },
+    /// A path, which stays a path even when it ends where it began.
+    Line {
+        /// In order.
+        vertices: Vec<Vertex>,
+    },
+    /// An area.
+    Polygon(Polygon),
+}
+
+impl Geometry {
+    /// Every vertex, those of holes included.
+    pub fn vertices(&self) -> impl Iterator<Item = &Vertex> {
+        let (first, holes): (&[Vertex], &[Vec<Vertex>]) = match self {
+            Self::Point { at } => (std::slice::from_ref(at), &[]),
+            Self::Line { vertices } => (vertices, &[]),
+            Self::Polygon(polygon) => (&polygon.outer, &polygon.holes),
+        };
+        first.iter().chain(holes.iter().flatten())
+    }
+}
+
+/// An area with holes. Rings run either way round and do not repeat their first vertex.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Polygon {
+    /// The boundary.
+    pub outer: Vec<Vertex>,
+    /// Parts left out.
+    pub holes: Vec<Vec<Vertex>>,
+}
+
+/// A corner of a shape.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Vertex {
+    /// Degrees north.
+    pub lat: f64,
+    /// Degrees east.
+    pub lon: f64,
+    /// Without one, the vertex is flown at the mission's altitude.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub height: Option<Height>,
+}
+
+impl Vertex {
+    /// Its place, without its height.
+    pub fn position(&self) -> LatLon {
+        LatLon { lat: self.lat, lon: self.lon }
+    }
+}
+
+impl From<LatLon> for Vertex {
+    fn from(LatLon { lat, lon }: LatLon) -> Self {
+        Self { lat, lon, height: None }
+    }
+}
+
+/// A height, and what it is measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Height {
+    /// Upwards.
+    pub metres: f64,
+    /// Its zero.
+    pub above: HeightReference,
+}
+
+/// The zero of a [`Height`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum HeightReference {
+    /// Mean sea level.
+    SeaLevel,
+    /// The WGS 84 ellipsoid, which is up to 107 m from sea level.
+    Ellipsoid,
+    /// The launch site.
+    Home,
+    /// The ground below.
+    Ground,
+}
+
+/// What a shape is for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Role {
+    /// It is flown.
+    Work {
+        /// How.
+        pattern: Pattern,
+    },
+    /// Aircraft keep the zone margin from it, at any height.
+    NoFly,
+    /// Aircraft stay inside it.
+    Fence,
+    /// Aircraft take off and land here, on pads laid out around it.
+    LaunchSite,
+    /// It is shown and saved, and plays no part in the plan.
+    Unused,
+}
+
+/// How a shape is flown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Pattern {
+    /// Through the vertices in order.
+    Waypoint,
+    /// Back and forth over an area.
+    Scan {
+        /// The lines' bearing, clockwise from north. Without one the planner picks the quickest.
+        direction_deg: Option<f64>,
+    },
+}

@@ -1,0 +1,111 @@
+//! A mission worked out for a fleet.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{PathPoint, Problem, Task};
+
+/// Checked sorties with their times.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// In order of take-off.
+    pub sorties: Vec<Sortie>,
+    /// What the operator should know before launch.
+    pub warnings: Vec<Problem>,
+}
+
+impl Plan {
+    /// Time from the first take-off to the last landing.
+    pub fn duration_s(&self) -> f64 {
+        self.sorties.iter().map(|sortie| sortie.start_s + sortie.flight.duration_s()).fold(0.0, f64::max)
+    }
+}
+
+/// One take-off to landing on one battery.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sortie {
+    /// The aircraft it is planned for: `A1`, `A2` and so on. Another may claim it.
+    pub aircraft: String,
+    /// Counts that aircraft's sorties from 1.
+    pub number: u32,
+    /// Mission time of its take-off.
+    pub start_s: f64,
+    /// What goes on the board.
+    pub task: Task,
+    /// The task as flown from its planned pad.
+    pub flight: Flight,
+}
+
+impl Sortie {
+    /// Its planned path in mission time.
+    pub fn track(&self) -> Track {
+        let points = self.flight.points.iter().map(|point| TrackPoint {
+            lat: point.at.lat,
+            lon: point.at.lon,
+            msl_m: point.at.msl_m,
+            time_s: self.start_s + point.time_s,
+            work: point.at.work,
+        });
+        Track { aircraft: self.aircraft.clone(), sortie: self.number, points: points.collect() }
+    }
+}
+
+/// A checked path from the ground to the ground.
+///
+/// The first and last points are on the pad, with the second and the last but one straight above
+/// it. The autopilot is given heights relative to the first point, so the flight is anchored to
+/// the real take-off point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Flight {
+    /// At least four.
+    pub points: Vec<FlightPoint>,
+    /// Height above the pad at which the autopilot's own straight return clears the ground from
+    /// anywhere on this flight.
+    pub return_height_m: f64,
+    /// Distance between photos on work legs.
+    pub photo_every_m: Option<f64>,
+}
+
+impl Flight {
+    /// Time from take-off to landing.
+    pub fn duration_s(&self) -> f64 {
+        self.points.last().map_or(0.0, |point| point.time_s)
+    }
+}
+
+/// One point of a [`Flight`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FlightPoint {
+    /// Where it is, and how the leg to it is flown.
+    pub at: PathPoint,
+    /// Expected time since take-off.
+    pub time_s: f64,
+    /// How much of the task's route is behind the aircraft here. It stands still on the way out and the way home.
+    pub route_m: f64,
+}
+
+/// One sortie's path, planned or flown, from the ground to the ground.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Track {
+    /// Who flies it.
+    pub aircraft: String,
+    /// Counts that aircraft's sorties from 1.
+    pub sortie: u32,
+    /// In order of time.
+    pub points: Vec<TrackPoint>,
+}
+
+/// One point of a [`Track`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct TrackPoint {
+    /// Degrees north.
+    pub lat: f64,
+    /// Degrees east.
+    pub lon: f64,
+    /// Metres above sea level.
+    pub msl_m: f64,
+    /// Mission time.
+    pub time_s: f64,
+    /// Whether the payload is on for the leg that ends here.
+    pub work: bool,
+}

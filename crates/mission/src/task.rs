@@ -1,0 +1,83 @@
+//! A sortie as it stands on the board.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{AircraftProfile, Geometry, LatLon, Limits, TerrainExtract};
+
+/// All that a worker needs to fly one sortie from wherever its aircraft stands, without the database.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    /// The pattern of its work.
+    pub task_type: TaskType,
+    /// From the start of the first work leg to the end of the last, with the links between them.
+    pub route: Vec<PathPoint>,
+    /// The pad that it was planned from.
+    pub pad: LatLon,
+    /// Height above the ground at which to travel between pad and route.
+    pub transit_height_m: f64,
+    /// Ground speed between pad and route.
+    pub transit_speed_m_s: f64,
+    /// The no-fly zones within reach.
+    pub zones: Vec<Geometry>,
+    /// Areas that the aircraft must not leave.
+    pub fences: Vec<Geometry>,
+    /// The ground within reach.
+    pub terrain: TerrainExtract,
+    /// The aircraft that it was planned for.
+    pub profile: AircraftProfile,
+    /// What the flight may not break.
+    pub limits: Limits,
+    /// Distance between photos on work legs.
+    pub photo_every_m: Option<f64>,
+    /// Whether doing part of the work twice is harmless.
+    pub repeatable: bool,
+}
+
+impl Task {
+    /// Ground distance from the start of the route to each of its points. Progress is counted in these metres.
+    pub fn route_distances_m(&self) -> impl Iterator<Item = f64> {
+        let mut previous = self.route.first().map(PathPoint::position).unwrap_or_default();
+        self.route.iter().scan(0.0, move |total, point| {
+            *total += std::mem::replace(&mut previous, point.position()).distance_m(point.position());
+            Some(*total)
+        })
+    }
+
+    /// Ground distance along the whole route.
+    pub fn route_length_m(&self) -> f64 {
+        self.route_distances_m().last().unwrap_or(0.0)
+    }
+}
+
+/// The pattern of a task's work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TaskType {
+    /// Through given points.
+    Waypoint,
+    /// Back and forth over an area.
+    Scan,
+}
+
+/// A point in the air, and how the straight leg that ends at it is flown.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PathPoint {
+    /// Degrees north.
+    pub lat: f64,
+    /// Degrees east.
+    pub lon: f64,
+    /// Metres above sea level. Ground that is stated to be flat is at 0.
+    pub msl_m: f64,
+    /// Ground speed on the leg that ends here.
+    pub speed_m_s: f64,
+    /// Whether the payload is on for the leg that ends here.
+    pub work: bool,
+}
+
+impl PathPoint {
+    /// Its place, without its height.
+    pub fn position(&self) -> LatLon {
+        LatLon { lat: self.lat, lon: self.lon }
+    }
+}

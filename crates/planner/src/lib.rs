@@ -1,0 +1,1 @@
+//! Works a mission out into sorties for a fleet.

@@ -1,0 +1,1 @@
+//! The station: upkeep, rehearsals, map tiles and the API.

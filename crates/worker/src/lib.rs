@@ -1,0 +1,1 @@
+//! Claims a task, checks it, flies it and reports.

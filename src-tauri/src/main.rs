@@ -1,0 +1,2 @@
+//! The ARTEX window.
+fn main() {}
