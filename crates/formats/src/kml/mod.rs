@@ -1,0 +1,11 @@
+//! KML: other programs' files, and the missions that ARTEX saves.
+
+mod geometry;
+mod markup;
+mod reader;
+mod saved;
+mod writer;
+
+pub(crate) use reader::read;
+pub use writer::write_mission;
+pub(crate) use writer::write_tracks;

@@ -1,0 +1,70 @@
+//! What a file holds, in figures.
+
+use artex_mission::{Geometry, Vertex};
+use geographiclib_rs::{Geodesic, PolygonArea, Winding};
+use serde::Serialize;
+use ts_rs::TS;
+
+/// Counts and geodesic sizes. The parts of a multi-geometry count one by one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, TS)]
+pub struct Summary {
+    /// Single places.
+    pub points: usize,
+    /// Paths, closed or not.
+    pub lines: usize,
+    /// Areas.
+    pub polygons: usize,
+    /// Inner rings of the areas.
+    pub holes: usize,
+    /// Positions that an autopilot's mission flies through. They are not also points or a line.
+    pub waypoints: usize,
+    /// West, south, east and north of all that is counted.
+    pub bbox: Option<[f64; 4]>,
+    /// Along the lines, or in an autopilot's mission through the waypoints.
+    pub length_m: f64,
+    /// Of the areas, less their holes.
+    pub area_m2: f64,
+}
+
+impl Summary {
+    pub(crate) fn of_shapes<'a>(shapes: impl IntoIterator<Item = &'a Geometry>) -> Self {
+        let earth = Geodesic::wgs84();
+        let mut summary = Self::default();
+        for shape in shapes {
+            shape.vertices().for_each(|vertex| summary.include(vertex));
+            match shape {
+                Geometry::Point { .. } => summary.points += 1,
+                Geometry::Line { vertices } => {
+                    summary.lines += 1;
+                    summary.length_m += length_m(vertices);
+                }
+                Geometry::Polygon(polygon) => {
+                    summary.polygons += 1;
+                    summary.holes += polygon.holes.len();
+                    let holes_m2: f64 = polygon.holes.iter().map(|hole| area_m2(&earth, hole)).sum();
+                    summary.area_m2 += area_m2(&earth, &polygon.outer) - holes_m2;
+                }
+            }
+        }
+        summary
+    }
+
+    fn include(&mut self, &Vertex { lat, lon, .. }: &Vertex) {
+        let [west, south, east, north] = self.bbox.unwrap_or([lon, lat, lon, lat]);
+        self.bbox = Some([west.min(lon), south.min(lat), east.max(lon), north.max(lat)]);
+    }
+}
+
+fn length_m(path: &[Vertex]) -> f64 {
+    path.windows(2).map(|leg| leg[0].position().distance_m(leg[1].position())).sum()
+}
+
+fn area_m2(earth: &Geodesic, ring: &[Vertex]) -> f64 {
+    if ring.len() < 3 {
+        return 0.0;
+    }
+    let mut area = PolygonArea::new(earth, Winding::CounterClockwise);
+    ring.iter().for_each(|vertex| area.add_point(vertex.lat, vertex.lon));
+    let (_perimeter, signed_m2, _count) = area.compute(true);
+    signed_m2.abs()
+}

@@ -1,0 +1,51 @@
+//! Text, numbers and positions, as every reader meets them.
+
+use std::borrow::Cow;
+
+use artex_mission::{LatLon, LatLonError};
+use encoding_rs::Encoding;
+
+use crate::error::{ReadError, Result, excerpt};
+use crate::import::Report;
+
+/// The text of a file. A byte-order mark overrides `encoding`.
+pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding, report: &mut Report) -> Cow<'a, str> {
+    let (text, used, damaged) = encoding.decode(bytes);
+    if damaged {
+        report.note(format!(
+            "Some characters are not {} and show as �; save the file as UTF-8 to keep them",
+            used.name()
+        ));
+    }
+    text
+}
+
+/// Where `part`, which was cut from `text`, begins in it.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr().saturating_sub(text.as_ptr().addr())
+}
+
+/// A finite number, written with a decimal point.
+pub(crate) fn number(text: &str) -> Result<f64> {
+    let parsed = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    parsed.ok_or_else(|| ReadError::new(format!("{} is not a number", excerpt(text))))
+}
+
+/// A position on the globe, or the likely reason why it is not one.
+pub(crate) fn position(lat: f64, lon: f64) -> Result<LatLon> {
+    LatLon::checked(lat, lon).map_err(|error| {
+        let hint = match error {
+            LatLonError::Latitude(_) if LatLon::checked(lon, lat).is_ok() => "; latitude and longitude may be swapped",
+            _ if lat.abs().max(lon.abs()) > 360.0 => "; if these are metres on a map grid, export the file in WGS 84",
+            _ => "",
+        };
+        ReadError::new(format!("{error}{hint}"))
+    })
+}
+
+/// A file's name without its folders, split into its stem and its ending in lower case.
+pub(crate) fn split_name(path: &str) -> (&str, String) {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem, ending.to_ascii_lowercase())
+}
