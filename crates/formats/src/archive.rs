@@ -9,10 +9,10 @@ use crate::error::{ReadError, Result};
 use crate::limits::{check_count, check_size};
 use crate::text::split_name;
 
-const MAX_MEMBERS: usize = 100_000;
+const MAX_MEMBERS: usize = 20_000;
 
 /// A file in an archive.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Member {
     index: usize,
     pub path: String,
@@ -46,6 +46,13 @@ impl<'a> Archive<'a> {
     /// The members with one of these endings, in the archive's order.
     pub fn members(&self, endings: &[&str]) -> Vec<Member> {
         self.members.iter().filter(|member| endings.contains(&split_name(&member.path).1.as_str())).cloned().collect()
+    }
+
+    /// Unpacks the member that has another's path but for its ending, in any letter case.
+    pub fn unpack_companion(&mut self, of: &Member, ending: &str) -> Result<Option<Vec<u8>>> {
+        let path = format!("{}.{ending}", of.path.rsplit_once('.').map_or("", |(stem, _)| stem));
+        let companion = self.members.iter().find(|member| member.path.eq_ignore_ascii_case(&path)).cloned();
+        companion.map(|member| self.unpack(&member)).transpose()
     }
 
     pub fn unpack(&mut self, member: &Member) -> Result<Vec<u8>> {

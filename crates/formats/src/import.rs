@@ -1,10 +1,14 @@
 //! What a file held, and how readers gather it.
 
-use artex_mission::{Feature, Geometry, Mission, Polygon, Vertex};
+use artex_mission::{Feature, Geometry, Mission, Polygon, Role, Vertex};
 
 use crate::error::Result;
 use crate::limits::{MAX_FEATURES, check_count, check_vertices};
 use crate::summary::Summary;
+
+/// A third coordinate in a GIS file is usually the surveyed ground, which must not be flown at.
+pub(crate) const ELEVATIONS_LEFT_OUT: &str =
+    "The file's heights were left out, since they are usually those of the ground; the mission's altitude is used";
 
 /// A file that has been read.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,6 +47,10 @@ impl Draft {
         self.mission.features.push(feature);
         check_vertices(self.vertices)?;
         check_count(self.mission.features.len(), MAX_FEATURES, "shapes")
+    }
+
+    pub fn push_named(&mut self, name: &str, geometry: Geometry, role: Role) -> Result<()> {
+        self.push(Feature { name: name.to_owned(), notes: String::new(), geometry, role })
     }
 
     /// Adds each part of one record as a feature in the role that its shape suggests.

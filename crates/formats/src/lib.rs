@@ -1,16 +1,24 @@
 //! Readers and writers of mission, plan and elevation files.
 
 mod archive;
+mod autopilot;
+mod crs;
 mod elevation;
 mod error;
+mod geojson;
+mod gpx;
 mod import;
+mod json;
 mod kml;
 mod limits;
 mod read;
 mod save;
+mod shapefile;
 mod summary;
+mod table;
 mod text;
 mod tracks;
+mod wpml;
 mod xml;
 
 pub use elevation::{ELEVATION_ENDINGS, is_elevation, read_elevation};

@@ -49,6 +49,17 @@ impl Summary {
         summary
     }
 
+    /// An autopilot's mission: its routes, and the outlines from which they were worked out.
+    pub(crate) fn of_waypoints(routes: &[Vec<Vertex>], outlines: &[Geometry]) -> Self {
+        let mut summary = Self { length_m: 0.0, ..Self::of_shapes(outlines) };
+        for route in routes {
+            route.iter().for_each(|vertex| summary.include(vertex));
+            summary.waypoints += route.len();
+            summary.length_m += length_m(route);
+        }
+        summary
+    }
+
     fn include(&mut self, &Vertex { lat, lon, .. }: &Vertex) {
         let [west, south, east, north] = self.bbox.unwrap_or([lon, lat, lon, lat]);
         self.bbox = Some([west.min(lon), south.min(lat), east.max(lon), north.max(lat)]);

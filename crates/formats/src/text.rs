@@ -8,6 +8,8 @@ use encoding_rs::Encoding;
 use crate::error::{ReadError, Result, excerpt};
 use crate::import::Report;
 
+pub(crate) const FOOT_M: f64 = 0.3048;
+
 /// The text of a file. A byte-order mark overrides `encoding`.
 pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding, report: &mut Report) -> Cow<'a, str> {
     let (text, used, damaged) = encoding.decode(bytes);
@@ -29,6 +31,21 @@ pub(crate) fn offset_in(text: &str, part: &str) -> usize {
 pub(crate) fn number(text: &str) -> Result<f64> {
     let parsed = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     parsed.ok_or_else(|| ReadError::new(format!("{} is not a number", excerpt(text))))
+}
+
+/// A number that stands alone in its cell, where a comma can only be a decimal comma.
+pub(crate) fn number_in_cell(cell: &str) -> Result<f64> {
+    number(&cell.replacen(',', ".", 1)).or_else(|_| number(cell))
+}
+
+/// A height in a row with the given latitude, which shows whether `1,200` has a decimal comma.
+pub(crate) fn height_in_cell(cell: &str, latitude: &str) -> Result<f64> {
+    let other_mark = if latitude.contains(',') { '.' } else { ',' };
+    if cell.split_once(other_mark).is_some_and(|(_, digits)| digits.len() == 3) {
+        let cause = "may have a thousands separator; write it with the same decimal mark as the latitude";
+        return Err(ReadError::new(format!("{} {cause}", excerpt(cell))));
+    }
+    number_in_cell(cell)
 }
 
 /// A position on the globe, or the likely reason why it is not one.

@@ -116,6 +116,15 @@ impl<'a> Xml<'a> {
         Ok(self.raw_text()?.trim().replace("\r\n", "\n").replace('\r', "\n"))
     }
 
+    /// The text of the open element's child of this name.
+    pub fn child_text(&mut self, name: &str) -> Result<String> {
+        let mut text = String::new();
+        while let Some(child) = self.child()? {
+            if child.name == name { text = self.text()? } else { self.skip()? }
+        }
+        Ok(text)
+    }
+
     /// An error at an element's opening tag.
     pub fn error(&self, element: &Element<'_>, cause: impl std::fmt::Display) -> ReadError {
         self.place(element, ReadError::new(cause))

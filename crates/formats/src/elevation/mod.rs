@@ -1,5 +1,7 @@
 //! Elevation files.
 
+mod geokeys;
+mod geotiff;
 mod grid;
 mod hgt;
 
@@ -10,7 +12,7 @@ use crate::limits::check_size;
 use crate::text::split_name;
 
 /// The endings of the files that [`read_elevation`] opens, in lower case.
-pub const ELEVATION_ENDINGS: &[&str] = &["hgt"];
+pub const ELEVATION_ENDINGS: &[&str] = &["tif", "tiff", "hgt"];
 
 /// Whether a file's name marks it as one for [`read_elevation`].
 pub fn is_elevation(file_name: &str) -> bool {
@@ -22,6 +24,7 @@ pub fn read_elevation(file_name: &str, bytes: &[u8]) -> Result<Box<dyn Terrain>,
     check_size(bytes.len() as u64)?;
     let (stem, ending) = split_name(file_name);
     Ok(Box::new(match ending.as_str() {
+        "tif" | "tiff" => geotiff::read(bytes)?,
         "hgt" => hgt::read(stem, bytes)?,
         _ => return Err(ReadError::new(format!("its name does not end in .{}", ELEVATION_ENDINGS.join(", .")))),
     }))

@@ -6,6 +6,7 @@ mod reader;
 mod saved;
 mod writer;
 
+pub(crate) use geometry::{is_shape, read_shapes};
 pub(crate) use reader::read;
 pub use writer::write_mission;
 pub(crate) use writer::write_tracks;

@@ -96,7 +96,7 @@ fn read_data(xml: &mut Xml, saved: &mut Saved, attributes: &mut Label, draft: &m
                 read_data(xml, saved, attributes, draft)?;
                 continue;
             }
-            "data" => read_value(xml)?,
+            "data" => xml.child_text("value")?,
             _ => xml.text()?,
         };
         let key = child.attribute("name").unwrap_or(child.name.as_str().into());
@@ -105,17 +105,6 @@ fn read_data(xml: &mut Xml, saved: &mut Saved, attributes: &mut Label, draft: &m
         }
     }
     Ok(())
-}
-
-fn read_value(xml: &mut Xml) -> Result<String> {
-    let mut value = String::new();
-    while let Some(child) = xml.child()? {
-        match child.name.as_str() {
-            "value" => value = xml.text()?,
-            _ => xml.skip()?,
-        }
-    }
-    Ok(value)
 }
 
 /// Ovital can export in the shifted systems of Chinese maps, and says so only here.

@@ -1,0 +1,5 @@
+//! MAVLink missions, as QGroundControl and Mission Planner save them.
+
+mod items;
+pub(crate) mod plan;
+pub(crate) mod wpl;

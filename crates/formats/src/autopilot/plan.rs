@@ -1,0 +1,168 @@
+//! QGroundControl's .plan.
+
+use artex_mission::{Geometry, LatLon, Vertex};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::items::{Item, Items, WAYPOINT};
+use crate::error::{ReadError, Result, excerpt};
+use crate::import::{Draft, polygon};
+use crate::json::Json;
+use crate::text::position;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a QGroundControl plan")]
+struct Plan<'a> {
+    #[serde(borrow)]
+    mission: Mission<'a>,
+    #[serde(default)]
+    geo_fence: GeoFence<'a>,
+    #[serde(default)]
+    rally_points: Rally<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a mission")]
+struct Mission<'a> {
+    #[serde(borrow)]
+    items: Vec<&'a RawValue>,
+    planned_home_position: Option<&'a RawValue>,
+}
+
+/// A simple item, or a pattern with the simple items that were worked out for it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a mission item")]
+struct Entry<'a> {
+    command: Option<u32>,
+    frame: Option<u32>,
+    params: Vec<Option<f64>>,
+    /// Older files keep the last three parameters here.
+    coordinate: Option<[Option<f64>; 3]>,
+    complex_item_type: Option<String>,
+    #[serde(borrow)]
+    polygon: Vec<&'a RawValue>,
+    polyline: Vec<&'a RawValue>,
+    #[serde(rename = "TransectStyleComplexItem")]
+    transects: Transects<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Transects<'a> {
+    #[serde(borrow, rename = "Items")]
+    items: Vec<&'a RawValue>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct GeoFence<'a> {
+    /// The one fence of version 1.
+    #[serde(borrow)]
+    polygon: Vec<&'a RawValue>,
+    polygons: Vec<FencePolygon<'a>>,
+    circles: Vec<FenceCircle<'a>>,
+    breach_return: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct FencePolygon<'a> {
+    inclusion: bool,
+    #[serde(borrow)]
+    polygon: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct FenceCircle<'a> {
+    inclusion: bool,
+    #[serde(borrow)]
+    circle: Circle<'a>,
+}
+
+#[derive(Deserialize)]
+struct Circle<'a> {
+    #[serde(borrow)]
+    center: &'a RawValue,
+    radius: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Rally<'a> {
+    #[serde(borrow)]
+    points: Vec<&'a RawValue>,
+}
+
+pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
+    let json = Json(text);
+    let Plan { mission, geo_fence, rally_points } = json.root()?;
+    draft.report.note("The plan's speeds and vehicle were left out; the mission's own settings are used");
+    let mut items = Items::new(draft);
+    if let Some(home) = mission.planned_home_position {
+        let place = json.parse::<[Option<f64>; 3]>(home)?.map(or_unset);
+        let added = items.add_home(&Item { command: WAYPOINT, frame: 0, first_parameter: 0.0, place });
+        added.map_err(|error| json.place(home, error))?;
+    }
+    for raw in mission.items {
+        let entry: Entry = json.parse(raw)?;
+        match &entry.complex_item_type {
+            Some(kind) => add_pattern(json, kind, &entry, &mut items)?,
+            None => add_simple(json, raw, &mut items)?,
+        }
+    }
+    let first_version = FencePolygon { inclusion: true, polygon: geo_fence.polygon };
+    for fence in geo_fence.polygons.iter().chain([&first_version]).filter(|fence| !fence.polygon.is_empty()) {
+        items.add_fence(path(json, &fence.polygon)?, fence.inclusion)?;
+    }
+    for FenceCircle { inclusion, circle } in geo_fence.circles {
+        let added = items.add_circle(point(json, circle.center)?, circle.radius, inclusion);
+        added.map_err(|error| json.place(circle.center, error))?;
+    }
+    for rally in rally_points.points.into_iter().chain(geo_fence.breach_return) {
+        items.add_rally_point(point(json, rally)?)?;
+    }
+    items.finish()
+}
+
+fn add_simple<'a>(json: Json<'a>, raw: &'a RawValue, items: &mut Items) -> Result<()> {
+    let Entry { command, frame, params, coordinate, .. } = json.parse(raw)?;
+    let place = coordinate.or_else(|| params.get(4..)?.try_into().ok());
+    let added = match (command, frame, place) {
+        (Some(command), Some(frame), Some(place)) => {
+            let first_parameter = or_unset(params.first().copied().flatten());
+            items.add(&Item { command, frame, first_parameter, place: place.map(or_unset) })
+        }
+        _ => Err(ReadError::new("a mission item needs a command, a frame and seven parameters")),
+    };
+    added.map_err(|error| json.place(raw, error))
+}
+
+fn add_pattern<'a>(json: Json<'a>, kind: &str, pattern: &Entry<'a>, items: &mut Items) -> Result<()> {
+    let fate = match pattern.transects.items.is_empty() {
+        true => "stores no waypoints, so it is not flown",
+        false => "is flown through its stored waypoints, and its outline is unused",
+    };
+    items.draft.report.note(format!("The pattern {} {fate}", excerpt(kind)));
+    if !pattern.polygon.is_empty() {
+        items.add_outline(kind, polygon(path(json, &pattern.polygon)?, []))?;
+    }
+    if !pattern.polyline.is_empty() {
+        items.add_outline(kind, Geometry::Line { vertices: path(json, &pattern.polyline)? })?;
+    }
+    pattern.transects.items.iter().try_for_each(|raw| add_simple(json, raw, items))
+}
+
+fn path<'a>(json: Json<'a>, points: &[&'a RawValue]) -> Result<Vec<Vertex>> {
+    points.iter().map(|raw| point(json, raw).map(Vertex::from)).collect()
+}
+
+fn point<'a>(json: Json<'a>, raw: &'a RawValue) -> Result<LatLon> {
+    let at = match json.parse::<Vec<Option<f64>>>(raw)?[..] {
+        [Some(lat), Some(lon)] | [Some(lat), Some(lon), _] => position(lat, lon),
+        _ => Err(ReadError::new(format!("{} is not [latitude, longitude]", excerpt(raw.get())))),
+    };
+    at.map_err(|error| json.place(raw, error))
+}
+
+fn or_unset(value: Option<f64>) -> f64 {
+    value.unwrap_or(f64::NAN)
+}

@@ -1,0 +1,41 @@
+//! Shapefiles: shapes in the .shp, their coordinate system in the .prj and their attributes in the .dbf.
+
+mod attributes;
+mod rings;
+mod shapes;
+
+use encoding_rs::UTF_8;
+
+use self::attributes::Table;
+use self::shapes::Shapes;
+use crate::crs::Crs;
+use crate::error::{ReadError, Result};
+use crate::import::{Draft, ELEVATIONS_LEFT_OUT, Label};
+use crate::text::decode;
+
+/// Reads a .shp. `companion` fetches the file beside it that has a given ending, if there is one.
+pub(crate) fn read(
+    shp: &[u8],
+    mut companion: impl FnMut(&str) -> Result<Option<Vec<u8>>>,
+    draft: &mut Draft,
+) -> Result<()> {
+    let prj = companion("prj")?.ok_or_else(|| {
+        ReadError::new("a shapefile needs its .prj to say where it is; open a .zip that holds all of its files")
+    })?;
+    let crs = Crs::from_wkt(&decode(&prj, UTF_8, &mut draft.report))?;
+    let (dbf, cpg) = (companion("dbf")?, companion("cpg")?);
+    let table = dbf.as_deref().map(|dbf| Table::new(dbf, cpg.as_deref(), &mut draft.report)).transpose()?;
+    let mut shapes = Shapes::new(shp, &crs)?;
+    for index in 0.. {
+        let in_record = |error| ReadError::new(format!("shape {}: {error}", index + 1));
+        let Some(parts) = shapes.next_record().map_err(in_record)? else { break };
+        let label = table.as_ref().map_or(Some(Label::default()), |table| table.label(index, &mut draft.report));
+        if let Some(label) = label {
+            draft.push_parts(label, parts)?;
+        }
+    }
+    if shapes.has_elevations {
+        draft.report.note(ELEVATIONS_LEFT_OUT);
+    }
+    Ok(())
+}
