@@ -1,0 +1,233 @@
+//! Giving each aircraft a pad and a transit height, such that all can be in the air at once.
+
+use std::f64::consts::TAU;
+
+use artex_airspace::{Airspace, Node, Occupied, Xy, round_trip, validate_heights};
+use artex_mission::Problem;
+
+use crate::ground::nearest_sample;
+use crate::route::Route;
+use crate::scene::Scene;
+use crate::split::{Berth, Piece, fits, split, usable_s};
+
+/// How many of each aircraft's sorties are kept clear of the others'. Later ones seldom fly in step.
+const SORTIES_CHECKED: usize = 4;
+/// How many transits may be built for a whole fleet in one round.
+const MOST_TRANSITS: usize = 12_000;
+const ROUNDS: usize = 4;
+
+/// One aircraft and all that it flies.
+pub(crate) struct Duty {
+    pub site: usize,
+    pub berth: Berth,
+    pub pieces: Vec<Piece>,
+}
+
+/// An aircraft that has its berth, and the air that its transits take up.
+struct Placed {
+    aircraft: usize,
+    berth: Berth,
+    transits: Vec<Occupied>,
+    conflicts: usize,
+}
+
+struct Fleet<'a> {
+    scene: &'a Scene<'a>,
+    duties: &'a [Duty],
+    /// For each aircraft, the air that its first sorties' routes take up.
+    routes: Vec<Vec<Occupied>>,
+}
+
+pub(crate) fn assign(scene: &Scene, routes: &[Route]) -> Result<Vec<Duty>, Problem> {
+    let settings = scene.settings;
+    let from_site = |route: &Route| {
+        let berth = Berth { pad: scene.sites[route.site].at, transit_height_m: settings.altitude_m };
+        Ok(Duty { site: route.site, berth, pieces: split(&scene.airspace(route.site), settings, route, berth)? })
+    };
+    let mut duties: Vec<Duty> = routes.iter().map(from_site).collect::<Result<_, Problem>>()?;
+    let occupied =
+        |duty: &Duty| duty.pieces.iter().take(SORTIES_CHECKED).map(|piece| Occupied::along(&piece.nodes)).collect();
+    let placed = Fleet { scene, duties: &duties, routes: duties.iter().map(occupied).collect() }.place_all()?;
+
+    for Placed { aircraft, berth, .. } in placed {
+        let (duty, space) = (&mut duties[aircraft], scene.airspace(routes[aircraft].site));
+        let still_fits = |piece: &Piece| {
+            berth.flight(&space, &piece.nodes).is_ok_and(|path| fits(&space, &path, usable_s(settings)))
+        };
+        if berth != duty.berth && !duty.pieces.iter().all(still_fits) {
+            duty.pieces = split(&space, settings, &routes[aircraft], berth)?;
+        }
+        duty.berth = berth;
+    }
+    Ok(duties)
+}
+
+impl Fleet<'_> {
+    /// Places one aircraft after another. Any that is left with conflicts chooses first in the next round.
+    fn place_all(&self) -> Result<Vec<Placed>, Problem> {
+        let conflicts = |placed: &[Placed]| placed.iter().map(|one| one.conflicts).sum::<usize>();
+        let mut best = self.place_in_order((0..self.duties.len()).collect())?;
+        let next_order = |placed: &[Placed]| {
+            let (troubled, clear): (Vec<_>, Vec<_>) = placed.iter().partition(|one| one.conflicts > 0);
+            troubled.iter().rev().chain(&clear).map(|one| one.aircraft).collect::<Vec<_>>()
+        };
+        let mut order = next_order(&best);
+        for _ in 1..ROUNDS {
+            if conflicts(&best) == 0 {
+                break;
+            }
+            let Ok(placed) = self.place_in_order(order) else { break };
+            order = next_order(&placed);
+            if conflicts(&placed) < conflicts(&best) {
+                best = placed;
+            }
+        }
+        Ok(best)
+    }
+
+    fn place_in_order(&self, order: Vec<usize>) -> Result<Vec<Placed>, Problem> {
+        let mut placed = Vec::new();
+        for aircraft in order {
+            placed.push(self.place(aircraft, &placed)?);
+        }
+        Ok(placed)
+    }
+
+    /// The most convenient berth among those with the fewest conflicts.
+    fn place(&self, aircraft: usize, placed: &[Placed]) -> Result<Placed, Problem> {
+        let duty = &self.duties[aircraft];
+        let (space, separation_m) = (self.scene.airspace(duty.site), self.scene.settings.limits.separation_m);
+        let routes =
+            self.routes.iter().enumerate().filter(|(other, _)| *other != aircraft).flat_map(|(_, routes)| routes);
+        let columns = self.waiting_columns(aircraft, placed)?;
+        let others: Vec<&Occupied> =
+            placed.iter().flat_map(|one| &one.transits).chain(routes).chain(&columns).collect();
+        let pieces = duty.pieces.iter().take(SORTIES_CHECKED);
+        let ends: Vec<Node> = pieces.flat_map(|piece| [piece.nodes[0], piece.nodes[piece.nodes.len() - 1]]).collect();
+        // What a transit meets at the work itself, no berth can avoid.
+        let avoidable =
+            |end: &Node| others.iter().copied().filter(|other| !other.conflicts(&[*end], separation_m)).collect();
+        let avoidable: Vec<Vec<&Occupied>> = ends.iter().map(avoidable).collect();
+
+        let (mut best, mut problem, mut built) = (None::<Placed>, None, 0);
+        for berth in self.candidates(&space, aircraft, placed) {
+            let to_beat = best.as_ref().map_or(usize::MAX, |best| best.conflicts);
+            if to_beat == 0 || (best.is_some() && built > MOST_TRANSITS / self.duties.len()) {
+                break;
+            }
+            let mut attempt = || {
+                let (mut transits, mut conflicts) = (Vec::new(), 0);
+                for (index, (end, others)) in ends.iter().zip(&avoidable).enumerate() {
+                    built += 1;
+                    let transit = berth.transit(&space, end)?;
+                    // The first sorties certainly fly together, so theirs count for more.
+                    let weight = if index < 2 { 3 } else { 1 };
+                    conflicts += weight * others.iter().filter(|other| other.conflicts(&transit, separation_m)).count();
+                    if conflicts >= to_beat {
+                        return Ok(None);
+                    }
+                    transits.push(transit);
+                }
+                transits.iter().try_for_each(|transit| check_over_source(&space, transit))?;
+                Ok(Some(Placed {
+                    aircraft,
+                    berth,
+                    transits: transits.iter().map(|path| Occupied::along(path)).collect(),
+                    conflicts,
+                }))
+            };
+            match attempt() {
+                Ok(better) => best = better.or(best),
+                Err(first) => problem = problem.or(Some(first)),
+            }
+        }
+        best.ok_or_else(|| {
+            let message = "There is no room near this launch site for a pad for every aircraft, a separation apart and clear of zones.";
+            problem.unwrap_or_else(|| Problem::blocking("no_room_for_pads", message).at(self.scene.sites[duty.site].position))
+        })
+    }
+
+    /// Whether an aircraft is the one that stands exactly on its site.
+    fn is_first_at_site(&self, aircraft: usize) -> bool {
+        let sites = &self.scene.sites;
+        let is_near =
+            |other: &Duty| sites[other.site].at.distance(sites[self.duties[aircraft].site].at) < self.pad_pitch_m();
+        !self.duties[..aircraft].iter().any(is_near)
+    }
+
+    /// The least air that aircraft will need above sites whose first aircraft has not been placed yet.
+    fn waiting_columns(&self, aircraft: usize, placed: &[Placed]) -> Result<Vec<Occupied>, Problem> {
+        let is_waiting = |other: &usize| {
+            *other != aircraft && self.is_first_at_site(*other) && placed.iter().all(|one| one.aircraft != *other)
+        };
+        let column = |other: usize| {
+            let space = self.scene.airspace(self.duties[other].site);
+            let ground = space.standing_on(self.duties[other].berth.pad)?;
+            Ok(Occupied::along(&[ground, Node { msl_m: ground.msl_m + space.limits.clearance_m, ..ground }]))
+        };
+        (0..self.duties.len()).filter(is_waiting).map(column).collect()
+    }
+
+    fn pad_pitch_m(&self) -> f64 {
+        (1.5 * self.scene.settings.limits.separation_m).max(5.0)
+    }
+
+    /// Every free pad at every height, the most convenient first.
+    fn candidates(&self, space: &Airspace, aircraft: usize, placed: &[Placed]) -> Vec<Berth> {
+        let (altitude_m, limits) = (self.scene.settings.altitude_m, space.limits);
+        let site = self.scene.sites[self.duties[aircraft].site].at;
+        let is_alone = self.duties.len() == 1;
+        let above_site = [Node { at: site, ..self.duties[aircraft].pieces[0].nodes[0] }];
+        let is_under_work =
+            self.routes.iter().flatten().any(|route| route.conflicts(&above_site, 2.0 * self.pad_pitch_m()));
+        // In seconds. Any worker may claim any task, so heights that also suit other pads are preferred.
+        let inconvenience = |berth: &Berth| {
+            let height_m = berth.transit_height_m;
+            let is_shared = placed.iter().any(|one| one.berth.transit_height_m == height_m);
+            let tolls = [
+                (height_m == altitude_m, if is_alone { -1e3 } else { 150.0 }),
+                (is_shared, 60.0),
+                (height_m - limits.separation_m < limits.clearance_m, 50.0),
+                (height_m > altitude_m && is_under_work, 40.0),
+            ];
+            let tolls: f64 = tolls.iter().filter(|toll| toll.0).map(|toll| toll.1).sum();
+            tolls + 0.5 * (height_m - altitude_m).abs() + 0.5 * berth.pad.distance(site)
+        };
+        let mut heights = space.transit_heights(altitude_m);
+        heights.push(altitude_m);
+        let pads = if self.is_first_at_site(aircraft) { vec![site] } else { self.free_pads(aircraft, placed) };
+        let berths =
+            pads.iter().flat_map(|&pad| heights.iter().map(move |&transit_height_m| Berth { pad, transit_height_m }));
+        let mut berths: Vec<(f64, Berth)> = berths.map(|berth| (inconvenience(&berth), berth)).collect();
+        berths.sort_by(|a, b| a.0.total_cmp(&b.0));
+        berths.into_iter().map(|(_, berth)| berth).collect()
+    }
+
+    /// Places on rings around an aircraft's site that are clear of zones and of other pads.
+    fn free_pads(&self, aircraft: usize, placed: &[Placed]) -> Vec<Xy> {
+        let (scene, site) = (self.scene, self.duties[aircraft].site);
+        let rings = (1..=5 + self.duties.len() as u32 / 6).flat_map(|ring| {
+            let count = (6 * (ring + 1)).min(18);
+            let radius_m = f64::from(ring) * self.pad_pitch_m();
+            (0..count).map(move |step| Xy::heading(TAU * f64::from(step) / f64::from(count)) * radius_m)
+        });
+        let taken: Vec<Xy> =
+            placed.iter().map(|one| one.berth.pad).chain(scene.sites.iter().map(|site| site.at)).collect();
+        let mut pads: Vec<Xy> = Vec::new();
+        for offset in rings {
+            let pad = nearest_sample(scene.ground(site), &scene.frame, scene.sites[site].at + offset);
+            let is_apart = taken.iter().all(|other| other.distance(pad) > 0.8 * self.pad_pitch_m());
+            if is_apart && !pads.contains(&pad) && scene.obstacles.is_free(pad) {
+                pads.push(pad);
+            }
+        }
+        pads
+    }
+}
+
+/// Transits follow the sampled ground, which may have missed something that the source has.
+fn check_over_source(space: &Airspace, transit: &[Node]) -> Result<(), Problem> {
+    let Some(source) = space.source else { return Ok(()) };
+    let target = &transit[transit.len() - 1..];
+    validate_heights(&space.frame, &round_trip(transit, target, &[target[0], transit[0]]), source, &space.limits)
+}
