@@ -1,0 +1,185 @@
+//! The aircraft's state, pieced together from what its autopilot streams.
+
+use std::time::{Duration, Instant};
+
+use artex_mission::LatLon;
+use mavlink::dialects::common::{
+    EXTENDED_SYS_STATE_DATA, GLOBAL_POSITION_INT_DATA, GPS_RAW_INT_DATA, GpsFixType, HEARTBEAT_DATA,
+    MISSION_CURRENT_DATA, MavCmd, MavLandedState, MavMessage, MissionState, SYS_STATUS_DATA,
+};
+use mavlink::{Message, MessageData};
+
+use crate::firmware::is_armed;
+use crate::protocol::Command;
+use crate::wire::from_e7;
+use crate::{Firmware, Mode};
+
+/// Message ids and their intervals in microseconds. Position is last, so that the first [`State`] is whole.
+const STREAMS: [(u32, f32); 5] = [
+    (SYS_STATUS_DATA::ID, 1e6),
+    (GPS_RAW_INT_DATA::ID, 1e6),
+    (EXTENDED_SYS_STATE_DATA::ID, 1e6),
+    (MISSION_CURRENT_DATA::ID, 1e6),
+    (GLOBAL_POSITION_INT_DATA::ID, 5e5),
+];
+/// A stream that is quiet for this long is asked for again.
+const STREAM_LAPSE: Duration = Duration::from_secs(3);
+
+/// What is known of an aircraft.
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// When the last message came from the autopilot.
+    pub heard_at: Instant,
+    /// The autopilot's clock at the position.
+    pub boot_s: f64,
+    /// Where it is. Without a fix this means nothing.
+    pub position: LatLon,
+    /// Height above sea level.
+    pub msl_m: f64,
+    /// Height above where it was armed.
+    pub above_home_m: f64,
+    /// Clockwise from north, or 0 when unknown.
+    pub heading_deg: f64,
+    /// Speed over the ground.
+    pub speed_m_s: f64,
+    /// Whether its satellite receiver has a 3D fix.
+    pub has_fix: bool,
+    /// The charge left, if the autopilot measures it.
+    pub battery_percent: Option<f64>,
+    /// Whether the motors may turn.
+    pub armed: bool,
+    /// Whether it has landed. If the autopilot does not say, whether it is disarmed.
+    pub on_ground: bool,
+    /// Who or what is steering.
+    pub mode: Mode,
+    /// The current mission item.
+    pub item: Option<u16>,
+    /// Whether the mission has run to its end.
+    pub mission_complete: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Telemetry {
+    pub heartbeat: Option<HEARTBEAT_DATA>,
+    heard_at: Option<Instant>,
+    position: Option<GLOBAL_POSITION_INT_DATA>,
+    boot_ms: u64,
+    has_fix: bool,
+    battery_percent: Option<f64>,
+    on_ground: Option<bool>,
+    mission: Option<MISSION_CURRENT_DATA>,
+    /// ArduCopter disarms inside a final landing item and resets, without ever reporting completion.
+    flew_last_item: bool,
+    /// When each stream was last asked for or heard. `None` is not yet asked for.
+    streams_at: [Option<Instant>; STREAMS.len()],
+}
+
+impl Telemetry {
+    /// Takes a message from the autopilot, and says whether it is news for the flown track.
+    pub fn handle_message(&mut self, now: Instant, message: &MavMessage) -> bool {
+        let milestones = |state: State| (state.item, state.armed, state.on_ground, state.mode, state.mission_complete);
+        let before = self.state().map(milestones);
+        if self.heard_at.replace(now).is_some_and(|last| now - last > STREAM_LAPSE) {
+            self.streams_at = Default::default();
+        }
+        for ((id, _), at) in STREAMS.iter().zip(&mut self.streams_at) {
+            if *id == message.message_id() && at.is_some() {
+                *at = Some(now);
+            }
+        }
+        match message {
+            MavMessage::HEARTBEAT(heartbeat) => self.handle_heartbeat(heartbeat),
+            MavMessage::GLOBAL_POSITION_INT(position) => {
+                self.handle_position(position);
+                return true;
+            }
+            MavMessage::GPS_RAW_INT(gps) => self.has_fix = gps.fix_type as u8 >= GpsFixType::GPS_FIX_TYPE_3D_FIX as u8,
+            MavMessage::SYS_STATUS(status) => {
+                self.battery_percent = (status.battery_remaining >= 0).then(|| status.battery_remaining.into());
+            }
+            MavMessage::EXTENDED_SYS_STATE(extended) => {
+                self.on_ground = (extended.landed_state != MavLandedState::MAV_LANDED_STATE_UNDEFINED)
+                    .then_some(extended.landed_state == MavLandedState::MAV_LANDED_STATE_ON_GROUND);
+            }
+            MavMessage::MISSION_CURRENT(mission) => {
+                let flying_mission = self.heartbeat.as_ref().is_some_and(|heartbeat| {
+                    Firmware::of(heartbeat) == Ok(Firmware::ArduPilot) && is_flying_mission(heartbeat)
+                });
+                // ArduPilot's total leaves out home, so it is also the last index.
+                self.flew_last_item |= flying_mission && mission.total > 0 && mission.seq == mission.total;
+                self.mission = Some(mission.clone());
+            }
+            _ => {}
+        }
+        self.state().map(milestones) != before
+    }
+
+    fn handle_heartbeat(&mut self, heartbeat: &HEARTBEAT_DATA) {
+        let was_armed = self.heartbeat.replace(heartbeat.clone()).is_some_and(|last| is_armed(&last));
+        if is_armed(heartbeat) && !(was_armed && is_flying_mission(heartbeat)) {
+            self.forget_ending();
+        }
+    }
+
+    fn handle_position(&mut self, position: &GLOBAL_POSITION_INT_DATA) {
+        let last = self.position.replace(position.clone());
+        // The clock wraps after 49 days, which a fast simulator reaches in six hours.
+        match last.map(|last| position.time_boot_ms.wrapping_sub(last.time_boot_ms)) {
+            Some(passed) if passed < u32::MAX / 2 => self.boot_ms += u64::from(passed),
+            rebooted => {
+                self.boot_ms = position.time_boot_ms.into();
+                if rebooted.is_some() {
+                    self.streams_at = Default::default();
+                }
+            }
+        }
+    }
+
+    /// Stops counting the last flight's mission as complete.
+    pub fn forget_ending(&mut self) {
+        self.flew_last_item = false;
+    }
+
+    /// Requests for the streams that are missing, or that a reboot or a lost link may have reset.
+    pub fn stream_requests(&mut self, now: Instant) -> Vec<MavMessage> {
+        let mut requests = Vec::new();
+        for (&(id, interval_us), at) in STREAMS.iter().zip(&mut self.streams_at) {
+            if at.is_none_or(|at| now - at > STREAM_LAPSE) {
+                *at = Some(now);
+                let request = Command::request(MavCmd::MAV_CMD_SET_MESSAGE_INTERVAL, &[id as f32, interval_us]);
+                requests.push(MavMessage::COMMAND_LONG(request));
+            }
+        }
+        requests
+    }
+
+    pub fn state(&self) -> Option<State> {
+        let (heartbeat, position) = (self.heartbeat.as_ref()?, self.position.as_ref()?);
+        let armed = is_armed(heartbeat);
+        let mission_is = |state| self.mission.as_ref().is_some_and(|mission| mission.mission_state == state);
+        Some(State {
+            heard_at: self.heard_at?,
+            boot_s: self.boot_ms as f64 / 1000.0,
+            position: from_e7(position.lat, position.lon),
+            msl_m: f64::from(position.alt) / 1000.0,
+            above_home_m: f64::from(position.relative_alt) / 1000.0,
+            heading_deg: if position.hdg == u16::MAX { 0.0 } else { f64::from(position.hdg) / 100.0 },
+            speed_m_s: f64::from(position.vx).hypot(position.vy.into()) / 100.0,
+            has_fix: self.has_fix,
+            battery_percent: self.battery_percent,
+            armed,
+            on_ground: self.on_ground.unwrap_or(!armed),
+            mode: match Mode::of(heartbeat) {
+                Mode::Mission if armed && mission_is(MissionState::MISSION_STATE_PAUSED) => Mode::Hold,
+                mode => mode,
+            },
+            item: self.mission.as_ref().map(|mission| mission.seq),
+            mission_complete: mission_is(MissionState::MISSION_STATE_COMPLETE) || (self.flew_last_item && !armed),
+        })
+    }
+}
+
+/// Whether the aircraft is armed and in its mission mode, paused or not.
+pub(crate) fn is_flying_mission(heartbeat: &HEARTBEAT_DATA) -> bool {
+    is_armed(heartbeat) && Mode::of(heartbeat) == Mode::Mission
+}

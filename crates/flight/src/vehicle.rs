@@ -1,0 +1,299 @@
+//! The aircraft at the far end of a link.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use mavlink::MessageData;
+use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, HEARTBEAT_DATA, MavCmd, MavMessage, MissionState};
+use tokio::sync::{Mutex, broadcast, watch};
+
+use crate::firmware::{is_armed, px4_mode};
+use crate::protocol::{Command, Download, ReadParameters, SetParameter, Upload};
+use crate::session::Session;
+use crate::telemetry::{Telemetry, is_flying_mission};
+use crate::wire::{copter_mode, simulator_speedup};
+use crate::{Error, Firmware, Identity, Link, Mode, Program, State, failsafes};
+
+/// A change of plan in flight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Stop and hover.
+    Hold,
+    /// Carry on with the mission, straight towards its current item.
+    Resume,
+    /// Make the autopilot's own return, and land.
+    Return,
+    /// Land here.
+    Land,
+}
+
+/// A handle on the first autopilot heard on a link.
+///
+/// Each step of a call gives up after ten seconds without progress, and a call may be dropped at any
+/// point. Orders never wait for a mission transfer.
+#[derive(Clone, Debug)]
+pub struct Vehicle(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    session: Session,
+    /// Held through a transfer or a launch, which must not overlap.
+    mission_turn: Mutex<()>,
+    /// What the autopilot was last seen to hold.
+    checked: watch::Sender<Option<Program>>,
+    /// Signals each new order.
+    orders: watch::Sender<()>,
+}
+
+impl Vehicle {
+    /// Starts listening, in a task that ends when the last clone is dropped. Needs a Tokio runtime.
+    pub fn new(link: Link) -> Self {
+        Self(Arc::new(Shared {
+            session: Session::start(link),
+            mission_turn: Mutex::new(()),
+            checked: Default::default(),
+            orders: Default::default(),
+        }))
+    }
+
+    /// The latest state: `None` until a heartbeat and a position have both been heard.
+    pub fn state(&self) -> watch::Receiver<Option<State>> {
+        self.0.session.state.clone()
+    }
+
+    /// From now on, in order, the state at each position report and at each change of mission item,
+    /// mode, completion, arming or landed state.
+    pub fn reports(&self) -> broadcast::Receiver<State> {
+        self.0.session.reports.resubscribe()
+    }
+
+    /// Asks what the autopilot is, and refuses an aircraft that ARTEX cannot fly.
+    pub async fn identify(&self) -> Result<Identity, Error> {
+        self.firmware().await?;
+        let version = [AUTOPILOT_VERSION_DATA::ID as f32];
+        let ask = command("identify itself", MavCmd::MAV_CMD_REQUEST_MESSAGE, &version)
+            .until(|message| matches!(message, MavMessage::AUTOPILOT_VERSION(_)));
+        let simulator_speedup = match self.0.session.command(ask).await {
+            Ok(MavMessage::AUTOPILOT_VERSION(version)) => simulator_speedup(&version),
+            Ok(_) | Err(Error::Refused { .. }) => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Identity { firmware: self.firmware().await?, simulator_speedup })
+    }
+
+    /// Puts a program on a disarmed aircraft, reads it back, and sets it to start from its beginning.
+    pub async fn load(&self, program: &Program) -> Result<(), Error> {
+        let _turn = self.0.mission_turn.lock().await;
+        program.check_for(self.disarmed_firmware().await?)?;
+        // From here the autopilot may hold a mixture of two missions.
+        self.0.checked.send_replace(None);
+        self.0.session.telemetry.send_modify(Telemetry::forget_ending);
+        self.0.session.converse(Upload::new(Instant::now(), &program.items)).await?;
+        program.compare(&self.0.session.converse(Download::new(Instant::now())).await?)?;
+        self.rewind(program.firmware).await?;
+        self.0.checked.send_replace(Some(program.clone()));
+        Ok(())
+    }
+
+    /// Whether the autopilot holds this program. It changes nothing, so it is safe in flight.
+    pub async fn holds(&self, program: &Program) -> Result<bool, Error> {
+        let _turn = self.0.mission_turn.lock().await;
+        program.check_for(self.firmware().await?)?;
+        let held = self.0.session.converse(Download::new(Instant::now())).await?;
+        let holds = program.compare(&held).is_ok();
+        self.0.checked.send_modify(|checked| {
+            *checked =
+                if holds { Some(program.clone()) } else { checked.take().filter(|old| old.compare(&held).is_ok()) };
+        });
+        Ok(holds)
+    }
+
+    /// Fails unless a low battery is acted on, the mission outlasts a lost link, and the autopilot's
+    /// own return is high enough. Only ARTEX's simulator has its return height set to suit.
+    pub async fn check_failsafes(&self, return_height_m: f64) -> Result<(), Error> {
+        if !return_height_m.is_finite() {
+            return Err(Error::InvalidFlight("its return height is not a number"));
+        }
+        let session = &self.0.session;
+        let Identity { firmware, simulator_speedup } = self.identify().await?;
+        if simulator_speedup.is_some() {
+            let height_cm = (return_height_m * 100.0).ceil().max(0.0) as f32;
+            session.converse(SetParameter::new(Instant::now(), failsafes::RETURN_HEIGHT_CM, height_cm)).await?;
+        }
+        let read = |wanted| session.converse(ReadParameters::new(Instant::now(), firmware, wanted));
+        let mut values = read(failsafes::parameters(firmware)).await?;
+        if failsafes::needs_exceptions(&values) {
+            values.extend(read(&[&[failsafes::LINK_LOSS_EXCEPTIONS]]).await.unwrap_or_default());
+        }
+        let problems = failsafes::problems(firmware, &values, return_height_m);
+        if problems.is_empty() { Ok(()) } else { Err(Error::Parameters(problems)) }
+    }
+
+    /// Arms and starts the program that [`Self::load`] or [`Self::holds`] last confirmed.
+    ///
+    /// After [`Error::NoAnswer`] the aircraft may be flying all the same: only its state can tell.
+    pub async fn launch(&self) -> Result<(), Error> {
+        let _turn = self.0.mission_turn.lock().await;
+        let firmware = self.disarmed_firmware().await?;
+        if self.0.checked.borrow().is_none() {
+            return Err(Error::NotLoaded);
+        }
+        self.rewind(firmware).await?;
+        if firmware == Firmware::ArduPilot {
+            self.select("prepare for take-off", [copter_mode::GUIDED as f32, 0.0], Mode::Guided).await?;
+        }
+        let started = self.arm_and_start(firmware).await;
+        if started.is_err() && !self.is_airborne() {
+            // Not forced, so an autopilot that has lifted off after all refuses.
+            let disarm = command("disarm", MavCmd::MAV_CMD_COMPONENT_ARM_DISARM, &[0.0]);
+            if let Err(error) = self.0.session.command(disarm.until(heartbeat(|beat| !is_armed(beat)))).await {
+                tracing::warn!(%error, "the aircraft may still be armed after a failed launch");
+            }
+        }
+        started
+    }
+
+    /// Gives an order, and returns once the autopilot shows that it is following it. A newer
+    /// order ends an older one that is still being sent, so the last word always stands.
+    pub async fn order(&self, order: Order) -> Result<(), Error> {
+        self.0.orders.send_replace(());
+        let mut newer = self.0.orders.subscribe();
+        tokio::select! {
+            biased;
+            _ = newer.changed() => Err(Error::Superseded),
+            result = self.carry_out(order) => result,
+        }
+    }
+
+    async fn carry_out(&self, order: Order) -> Result<(), Error> {
+        let firmware = self.firmware().await?;
+        if order == Order::Resume && !self.is_airborne() {
+            return Err(Error::NotFlying);
+        }
+        let (action, copter, px4, mode) = match order {
+            Order::Hold => ("hold", copter_mode::BRAKE, px4_mode::HOLD, Mode::Hold),
+            Order::Resume => ("resume", copter_mode::AUTO, px4_mode::MISSION, Mode::Mission),
+            Order::Return => ("return", copter_mode::RTL, px4_mode::RETURN, Mode::Return),
+            Order::Land => ("land", copter_mode::LAND, px4_mode::LAND, Mode::Land),
+        };
+        let numbers = match firmware {
+            Firmware::ArduPilot => [copter as f32, 0.0],
+            Firmware::Px4 => [px4_mode::AUTO.into(), px4.into()],
+        };
+        let select = self.select(action, numbers, mode);
+        // ArduPilot forgets the mission's speed when it leaves AUTO, so there it is paused instead.
+        let pausable = firmware == Firmware::ArduPilot && is_flying_mission(&self.0.session.heartbeat().await?);
+        match order {
+            Order::Hold if pausable => match self.pause(action, true).await {
+                // It will not pause a take-off or a landing.
+                Err(Error::Refused { .. } | Error::NotObeyed(_)) => select.await,
+                paused => paused,
+            },
+            Order::Resume if pausable => self.pause(action, false).await,
+            Order::Resume if firmware == Firmware::ArduPilot => self.rejoin_mission(select).await,
+            Order::Hold | Order::Resume => select.await,
+            Order::Return | Order::Land => {
+                select.await?;
+                self.set_camera([0.0; 3]).await;
+                Ok(())
+            }
+        }
+    }
+
+    async fn firmware(&self) -> Result<Firmware, Error> {
+        Firmware::of(&self.0.session.heartbeat().await?)
+    }
+
+    async fn disarmed_firmware(&self) -> Result<Firmware, Error> {
+        let heartbeat = self.0.session.heartbeat().await?;
+        if is_armed(&heartbeat) { Err(Error::Armed) } else { Firmware::of(&heartbeat) }
+    }
+
+    fn is_airborne(&self) -> bool {
+        self.0.session.state.borrow().as_ref().is_some_and(|state| !state.on_ground)
+    }
+
+    /// Both autopilots keep the last flight's index, and would skip the take-off.
+    async fn rewind(&self, firmware: Firmware) -> Result<(), Error> {
+        const ACTION: &str = "start from the mission's beginning";
+        let first = firmware.first_item();
+        let rewind = command(ACTION, MavCmd::MAV_CMD_DO_SET_MISSION_CURRENT, &[first.into()]).until(move |message| {
+            matches!(message, MavMessage::MISSION_CURRENT(now)
+                if now.seq == first && now.mission_state != MissionState::MISSION_STATE_COMPLETE)
+        });
+        match self.0.session.command(rewind).await? {
+            // PX4 stores a mission first, and judges it afterwards.
+            MavMessage::MISSION_CURRENT(now) if now.mission_state == MissionState::MISSION_STATE_NO_MISSION => {
+                let reason = "it finds the mission invalid, for example outside its fence".into();
+                Err(Error::Refused { action: ACTION, reason })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn arm_and_start(&self, firmware: Firmware) -> Result<(), Error> {
+        // PX4 arms as part of starting.
+        if firmware == Firmware::ArduPilot {
+            let arm = command("arm", MavCmd::MAV_CMD_COMPONENT_ARM_DISARM, &[1.0]);
+            self.0.session.command(arm.until(heartbeat(is_armed))).await?;
+        }
+        let start = command("start the mission", MavCmd::MAV_CMD_MISSION_START, &[]);
+        self.0.session.command(start.until(heartbeat(is_flying_mission))).await.map(drop)
+    }
+
+    async fn select(&self, action: &'static str, [main, sub]: [f32; 2], mode: Mode) -> Result<(), Error> {
+        let select = command(action, MavCmd::MAV_CMD_DO_SET_MODE, &[1.0, main, sub]);
+        self.0.session.command(select.until(heartbeat(move |beat| Mode::of(beat) == mode))).await.map(drop)
+    }
+
+    async fn pause(&self, action: &'static str, paused: bool) -> Result<(), Error> {
+        let pause = command(action, MavCmd::MAV_CMD_DO_PAUSE_CONTINUE, &[f32::from(!paused)]).until(move |message| {
+            matches!(message, MavMessage::MISSION_CURRENT(now)
+                if (now.mission_state == MissionState::MISSION_STATE_PAUSED) == paused)
+        });
+        self.0.session.command(pause.without_reasons()).await.map(drop)
+    }
+
+    /// Takes ArduPilot back into AUTO with the speed and camera trigger of its current leg.
+    async fn rejoin_mission(&self, select: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+        const RESTART: &str = "MIS_RESTART";
+        let session = &self.0.session;
+        let item = session.state.borrow().as_ref().and_then(|state| state.item).unwrap_or(0);
+        let [speed, camera] = {
+            let checked = self.0.checked.borrow();
+            let program = checked.as_ref().ok_or(Error::NotLoaded)?;
+            [MavCmd::MAV_CMD_DO_CHANGE_SPEED, MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST]
+                .map(|id| program.in_force(id, item))
+        };
+        let values = session.converse(ReadParameters::new(Instant::now(), Firmware::ArduPilot, &[&[RESTART]])).await?;
+        if values.get(RESTART) != Some(&0.0) {
+            return Err(Error::Parameters(vec![format!("{RESTART} must be 0, or resuming starts the mission afresh")]));
+        }
+        select.await?;
+        if let Some(speed) = speed {
+            session.command(command("restore the speed", MavCmd::MAV_CMD_DO_CHANGE_SPEED, &speed)).await?;
+        }
+        if let Some(camera) = camera {
+            self.set_camera(camera).await;
+        }
+        Ok(())
+    }
+
+    /// A failure here does not undo the order that came before it.
+    async fn set_camera(&self, parameters: [f32; 3]) {
+        let set = command("set the camera trigger", MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST, &parameters);
+        match self.0.session.command(set.without_reasons()).await {
+            // An aircraft with no camera refuses.
+            Ok(_) | Err(Error::Refused { .. }) => {}
+            Err(error) => tracing::warn!(%error, "the camera trigger may be wrong"),
+        }
+    }
+}
+
+fn command(action: &'static str, id: MavCmd, parameters: &[f32]) -> Command {
+    Command::new(Instant::now(), action, id, parameters)
+}
+
+fn heartbeat(test: impl Fn(&HEARTBEAT_DATA) -> bool) -> impl Fn(&MavMessage) -> bool {
+    move |message| matches!(message, MavMessage::HEARTBEAT(heartbeat) if test(heartbeat))
+}
