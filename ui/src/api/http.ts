@@ -1,0 +1,66 @@
+import type { Event } from "./generated";
+import { API_ROOT, RETRY_MS, type NamedFile, type Transport } from "./transport";
+
+const read = async (file: File): Promise<NamedFile> => ({
+  name: file.name,
+  bytes: new Uint8Array(await file.arrayBuffer()),
+});
+
+/** A browser, talking to `artex-cli serve`. */
+export const http: Transport = {
+  async send({ method, path, contentType, body }) {
+    const response = await fetch(path, { method, body, headers: { "X-Artex": "1", "Content-Type": contentType } });
+    return { status: response.status, body: new Uint8Array(await response.arrayBuffer()) };
+  },
+
+  listen(onEvent, onLost) {
+    const source = new EventSource(`${API_ROOT}/events`);
+    source.onmessage = (message: MessageEvent<string>) => onEvent(JSON.parse(message.data) as Event);
+    // An EventSource gives up for good after some failures, so it is replaced after all of them.
+    source.onerror = () => {
+      source.close();
+      onLost();
+      setTimeout(() => http.listen(onEvent, onLost), RETRY_MS);
+    };
+  },
+
+  async openFile({ endings }) {
+    const input = Object.assign(document.createElement("input"), {
+      type: "file",
+      hidden: true,
+      accept: endings.map((ending) => `.${ending}`).join(),
+    });
+    document.body.append(input);
+    await new Promise((resolve) => {
+      input.onchange = input.oncancel = resolve;
+      input.click();
+    });
+    input.remove();
+    const file = input.files?.[0];
+    return file ? read(file) : null;
+  },
+
+  saveFile({ name, bytes }) {
+    const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return Promise.resolve(name);
+  },
+
+  watchDrops({ hovering, dropped, failed }) {
+    addEventListener("dragover", (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      hovering(true);
+    });
+    addEventListener("dragleave", (event) => {
+      if (!event.relatedTarget) hovering(false);
+    });
+    addEventListener("drop", (event) => {
+      hovering(false);
+      const files = [...(event.dataTransfer?.files ?? [])];
+      if (files.length > 0) event.preventDefault();
+      for (const file of files) read(file).then(dropped, failed);
+    });
+  },
+};

@@ -1,0 +1,103 @@
+import { Fragment, useEffect, useEffectEvent } from "react";
+import type { Job, LatLon, Trail } from "../api/generated";
+import { ModeBadge, modeOf } from "../components/Badges";
+import { colourClass } from "../lib/colours";
+import { AircraftMarker } from "../map/aircraft";
+import type { Chart } from "../map/chart";
+import { MapView } from "../map/MapView";
+import { pathLayer, plannedLayer, shapeLayer } from "../map/shapes";
+import { useLayers } from "../map/useLayers";
+import { t } from "../messages";
+import { staleness, useStation } from "../state/station";
+import type { JobView } from "./useJobMap";
+
+const flownLayer = (chart: Chart, trail: Trail) => pathLayer(chart, trail.points, trail.worker_id, "flown");
+
+function JobLayers({ chart, view }: { chart: Chart; view: JobView }) {
+  useLayers(chart, view.mission.features, shapeLayer);
+  useLayers(chart, view.planned, plannedLayer);
+  useLayers(chart, [...view.flights.values()], flownLayer);
+  return null;
+}
+
+/** Every aircraft on the board, whichever job it flies. */
+function followFleet(chart: Chart) {
+  const markers = new Map<string, AircraftMarker>();
+
+  function draw() {
+    const station = useStation.getState();
+    const gone = new Set(markers.keys());
+    for (const worker of station.workers) {
+      const { id, telemetry } = worker;
+      if (!telemetry) continue;
+      gone.delete(id);
+      const marker = markers.get(id) ?? new AircraftMarker(chart, telemetry);
+      markers.set(id, marker);
+      const [mode, stale] = [modeOf(worker.live), staleness(station, worker)];
+      marker.update(telemetry, {
+        className: `${colourClass(id)} ${mode} ${stale ? "stale" : ""}`,
+        name: stale ? `${id} · ${t.aircraft.stale[stale]}` : id,
+        tag: t.mode.short[mode],
+      });
+    }
+    for (const id of gone) {
+      markers.get(id)?.remove();
+      markers.delete(id);
+    }
+  }
+
+  draw();
+  const unsubscribe = useStation.subscribe(draw);
+  return () => {
+    unsubscribe();
+    for (const marker of markers.values()) marker.remove();
+  };
+}
+
+function Fleet({ chart }: { chart: Chart }) {
+  useEffect(() => followFleet(chart), [chart]);
+  return null;
+}
+
+/** Shows the whole of `extent` once for each subject, and after that leaves the view to the user. */
+function Camera({ chart, subject, extent }: { chart: Chart; subject: unknown; extent: () => LatLon[] }) {
+  const fit = useEffectEvent(() => chart.fit(extent()));
+  useEffect(() => fit(), [subject]);
+  return null;
+}
+
+interface Props {
+  job: Job | undefined;
+  view: JobView | null;
+  /** An aircraft's place that the user asked to see. */
+  spot: LatLon | null;
+}
+
+export function FlyMap({ job, view, spot }: Props) {
+  const anyPlaced = useStation(({ workers }) => workers.some(({ telemetry }) => telemetry));
+  const extent = (): LatLon[] =>
+    view?.planned.flatMap(({ points }) => points) ??
+    useStation.getState().workers.flatMap(({ telemetry }) => telemetry ?? []);
+  return (
+    <MapView extent={extent}>
+      {(chart, turn) => (
+        <>
+          <Camera chart={chart} subject={view ? job?.id : anyPlaced} extent={extent} />
+          <Camera chart={chart} subject={spot} extent={() => (spot ? [spot] : [])} />
+          <Fragment key={turn}>
+            {view && <JobLayers chart={chart} view={view} />}
+            <Fleet chart={chart} />
+          </Fragment>
+          {job && (
+            <div className={`map-mode ${modeOf(job.live)}`}>
+              <p className="floating">
+                <ModeBadge live={job.live} />
+                {job.live ? t.mode.liveMeans : t.mode.rehearsalMeans}
+              </p>
+            </div>
+          )}
+        </>
+      )}
+    </MapView>
+  );
+}
