@@ -110,12 +110,14 @@ impl Program {
 fn find_flaw(flight: &Flight) -> Option<&'static str> {
     let positive = |value: f64| (value as f32).is_normal() && value > 0.0;
     let on_globe = |at: &PathPoint| LatLon::checked(at.lat, at.lon).is_ok() && (at.msl_m as f32).is_finite();
-    let [pad, top, _, _, ..] = flight.points[..] else { return Some("it has fewer than four points") };
+    let [pad, top, .., last_top, end] = flight.points[..] else { return Some("it has fewer than four points") };
     let mut legs = flight.points[1..flight.points.len() - 1].windows(2);
     if !flight.points.iter().all(|point| on_globe(&point.at)) {
         Some("one of its points is not a position")
     } else if top.at.msl_m <= pad.at.msl_m {
         Some("it does not begin with a climb")
+    } else if last_top.at.position().distance_m(end.at.position()) > 1.0 {
+        Some("it does not end in a vertical landing")
     } else if !legs.all(|leg| positive(leg[1].at.speed_m_s) || is_vertical(&leg[0].at, &leg[1].at)) {
         Some("one of its legs has no speed")
     } else if !flight.photo_every_m.is_none_or(positive) {
@@ -159,4 +161,104 @@ fn is_same(sent: &Item, held: &Item) -> bool {
         && held.autocontinue == sent.autocontinue
         && parameters(held) == parameters(sent)
         && (sent.frame == MavFrame::MAV_FRAME_MISSION || same_place())
+}
+
+#[cfg(test)]
+mod tests {
+    use artex_mission::FlightPoint;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// Each leg is its height above a pad at 500 m, its speed, and whether it is work.
+    fn flight(legs: &[(f64, f64, bool)]) -> Flight {
+        let point = |lon, (up, speed_m_s, work): (f64, f64, bool)| FlightPoint {
+            at: PathPoint { lat: 47.0, lon, msl_m: 500.0 + up, speed_m_s, work },
+            time_s: 0.0,
+            route_m: 0.0,
+        };
+        let [pad, top] = [0.0, 30.0].map(|up| point(8.0, (up, 5.0, false)));
+        let route = (1..).zip(legs).map(|(step, &leg)| point(8.0 + f64::from(step) / 1e3, leg));
+        let points = [pad, top].into_iter().chain(route).chain([top, pad]).collect();
+        Flight { points, return_height_m: 30.0, photo_every_m: Some(12.5) }
+    }
+
+    #[test]
+    fn any_change_but_the_autopilots_rounding_is_a_mismatch() {
+        let program = Program::new(&flight(&[(40.009, 8.0, true)]), Firmware::ArduPilot);
+        let accepts = |seq: usize, change: fn(&mut Item)| {
+            let mut held = program.items.clone();
+            change(&mut held[seq]);
+            program.compare(&held).is_ok()
+        };
+        assert!(accepts(0, |home| home.x = 5));
+        assert!(accepts(2, |speed| speed.frame = MavFrame::MAV_FRAME_GLOBAL));
+        assert!(accepts(4, |waypoint| (waypoint.z, waypoint.param4) = (40.0, 0.0)));
+        assert!(!accepts(2, |speed| speed.param2 = 9.0));
+        assert!(!accepts(4, |waypoint| waypoint.z = 39.9));
+        assert!(!accepts(4, |waypoint| waypoint.z = f32::NAN));
+        assert!(!accepts(4, |waypoint| waypoint.y += 10));
+        assert!(!accepts(4, |waypoint| waypoint.frame = MavFrame::MAV_FRAME_GLOBAL));
+        assert!(!accepts(4, |waypoint| waypoint.command = MavCmd::MAV_CMD_NAV_LAND));
+        assert!(program.compare(&program.items[..5]).is_err());
+    }
+
+    #[test]
+    fn malformed_flights_are_refused() {
+        let changes: [fn(&mut Flight); 6] = [
+            |flight| flight.points.clear(),
+            |flight| flight.points[2].at.lat = f64::NAN,
+            |flight| flight.points[2].at.speed_m_s = 0.0,
+            |flight| flight.points[1].at.msl_m = 500.0,
+            |flight| flight.points[4].at.lon = 8.1,
+            |flight| flight.photo_every_m = Some(-1.0),
+        ];
+        for change in changes {
+            let mut flight = flight(&[(40.0, 8.0, true)]);
+            change(&mut flight);
+            assert!(matches!(
+                Program::new(&flight, Firmware::Px4).check_for(Firmware::Px4),
+                Err(Error::InvalidFlight(_))
+            ));
+        }
+        let other = Program::new(&flight(&[]), Firmware::Px4).check_for(Firmware::ArduPilot);
+        assert!(matches!(other, Err(Error::WrongFirmware { .. })));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn each_point_is_flown_to_with_its_speed_and_camera_within_the_item_budget(
+            legs in prop::collection::vec(
+                (prop_oneof![Just(0.0), -50.0..100.0], prop_oneof![Just(5.0), Just(8.0)], any::<bool>()), 1..20,
+            ),
+            firmware in prop_oneof![Just(Firmware::ArduPilot), Just(Firmware::Px4)],
+        ) {
+            let flight = flight(&legs);
+            let program = Program::new(&flight, firmware);
+            let changes = flight.points.windows(2).map(|leg| {
+                usize::from(leg[0].at.speed_m_s != leg[1].at.speed_m_s) + usize::from(leg[0].at.work != leg[1].at.work)
+            });
+            prop_assert!(program.items.len() <= flight.points.len() + changes.sum::<usize>() + 5);
+            let flown = &program.items[firmware.first_item().into()..];
+            prop_assert_eq!(flown[0].command, MavCmd::MAV_CMD_NAV_TAKEOFF);
+            prop_assert_eq!(flown[flown.len() - 1].command, MavCmd::MAV_CMD_NAV_LAND);
+            let places: Vec<_> = flown.iter().filter(|item| item.frame != MavFrame::MAV_FRAME_MISSION).collect();
+            prop_assert_eq!(places.len(), flight.points.len() - 1);
+            for (index, item) in (1..).zip(places) {
+                let at = flight.points[index].at;
+                prop_assert_eq!(program.point_for(item.seq), Some(index));
+                prop_assert_eq!([item.x, item.y], to_e7(at.position()));
+                prop_assert!((f64::from(item.z) + 500.0 - at.msl_m).abs() < 0.05);
+                if item.command == MavCmd::MAV_CMD_NAV_WAYPOINT {
+                    let setting = |command| program.in_force(command, item.seq).unwrap();
+                    prop_assert!(item.z.abs() > 0.01);
+                    prop_assert_eq!(f64::from(setting(MavCmd::MAV_CMD_DO_CHANGE_SPEED)[1]), at.speed_m_s);
+                    prop_assert_eq!(setting(MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST)[0], if at.work { 12.5 } else { 0.0 });
+                }
+            }
+        }
+    }
 }

@@ -61,8 +61,13 @@ impl Session {
     /// The autopilot's latest heartbeat, waiting a while for the first.
     pub async fn heartbeat(&self) -> Result<HEARTBEAT_DATA, Error> {
         let mut telemetry = self.telemetry.subscribe();
-        let heard = timeout(PATIENCE, telemetry.wait_for(|telemetry| telemetry.heartbeat.is_some())).await;
-        heard.ok().and_then(|telemetry| telemetry.ok()?.heartbeat.clone()).ok_or(Error::NoAutopilot)
+        let heard = telemetry.wait_for(|telemetry| telemetry.heartbeat.is_some());
+        tokio::select! {
+            () = self.outbox.closed() => Err(Error::LinkClosed),
+            heard = timeout(PATIENCE, heard) => {
+                heard.ok().and_then(|telemetry| telemetry.ok()?.heartbeat.clone()).ok_or(Error::NoAutopilot)
+            }
+        }
     }
 
     /// Runs a command once no other of its kind is outstanding. Time spent waiting for that counts

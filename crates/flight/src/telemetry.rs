@@ -183,3 +183,74 @@ impl Telemetry {
 pub(crate) fn is_flying_mission(heartbeat: &HEARTBEAT_DATA) -> bool {
     is_armed(heartbeat) && Mode::of(heartbeat) == Mode::Mission
 }
+
+#[cfg(test)]
+mod tests {
+    use mavlink::dialects::common::{MavAutopilot, MavModeFlag, MavType};
+
+    use super::*;
+    use crate::wire::copter_mode::{AUTO, RTL};
+
+    fn heartbeat(custom_mode: u32, armed: bool) -> MavMessage {
+        MavMessage::HEARTBEAT(HEARTBEAT_DATA {
+            custom_mode,
+            mavtype: MavType::MAV_TYPE_HEXAROTOR,
+            autopilot: MavAutopilot::MAV_AUTOPILOT_ARDUPILOTMEGA,
+            base_mode: if armed { MavModeFlag::MAV_MODE_FLAG_SAFETY_ARMED } else { MavModeFlag::empty() },
+            ..Default::default()
+        })
+    }
+
+    fn position(time_boot_ms: u32) -> MavMessage {
+        MavMessage::GLOBAL_POSITION_INT(GLOBAL_POSITION_INT_DATA { time_boot_ms, ..Default::default() })
+    }
+
+    fn item(seq: u16) -> MavMessage {
+        MavMessage::MISSION_CURRENT(MISSION_CURRENT_DATA { seq, total: 9, ..Default::default() })
+    }
+
+    fn after(messages: &[MavMessage]) -> Option<State> {
+        let mut telemetry = Telemetry::default();
+        for message in messages {
+            telemetry.handle_message(Instant::now(), message);
+        }
+        telemetry.state()
+    }
+
+    #[test]
+    fn a_state_needs_a_heartbeat_and_a_position_and_assumes_no_more() {
+        assert_eq!(after(&[heartbeat(AUTO, true)]), None);
+        let state = after(&[heartbeat(AUTO, true), position(0)]).unwrap();
+        assert_eq!((state.on_ground, state.has_fix, state.battery_percent, state.item), (false, false, None, None));
+    }
+
+    #[test]
+    fn the_clock_runs_on_when_it_wraps_and_restarts_on_a_reboot() {
+        let boot_s =
+            |first, second| after(&[heartbeat(AUTO, false), position(first), position(second)]).unwrap().boot_s;
+        assert_eq!(boot_s(u32::MAX, 704), 4_294_968.0);
+        assert_eq!(boot_s(900_000, 2000), 2.0);
+    }
+
+    #[test]
+    fn disarming_in_the_last_item_completes_the_mission() {
+        let complete = |seq, mode| {
+            let flight =
+                [heartbeat(AUTO, true), position(0), item(seq), heartbeat(mode, true), item(1), heartbeat(mode, false)];
+            after(&flight).unwrap().mission_complete
+        };
+        assert_eq!([complete(9, AUTO), complete(8, AUTO), complete(9, RTL)], [true, false, false]);
+    }
+
+    #[test]
+    fn streams_are_asked_for_at_first_when_missing_and_after_a_reboot_or_a_silence() {
+        let (mut telemetry, start) = (Telemetry::default(), Instant::now());
+        let asked =
+            [(0, 9000), (2, 11_000), (4, 13_000), (5, 1000), (6, 2000), (20, 16_000)].map(|(second, boot_ms)| {
+                let now = start + Duration::from_secs(second);
+                telemetry.handle_message(now, &position(boot_ms));
+                telemetry.stream_requests(now).len()
+            });
+        assert_eq!(asked, [5, 0, 4, 5, 0, 5]);
+    }
+}

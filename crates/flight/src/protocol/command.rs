@@ -20,6 +20,7 @@ type Proof = Box<dyn Fn(&MavMessage) -> bool + Send>;
 pub struct Command {
     action: &'static str,
     request: COMMAND_LONG_DATA,
+    older_form: Option<MavMessage>,
     proof: Option<Proof>,
     timer: Timer,
     latest: Instant,
@@ -34,6 +35,7 @@ impl Command {
         Self {
             action,
             request: Self::request(command, parameters),
+            older_form: None,
             proof: None,
             timer: Timer::start(now),
             latest: now + LONGEST,
@@ -53,6 +55,11 @@ impl Command {
     /// request id, a late one for an earlier command looks like this one's.
     pub fn until(self, proof: impl Fn(&MavMessage) -> bool + Send + 'static) -> Self {
         Self { proof: Some(Box::new(proof)), ..self }
+    }
+
+    /// Sends the message that this command superseded. That is never acknowledged, so it needs a proof.
+    pub fn in_older_form(self, message: MavMessage) -> Self {
+        Self { older_form: Some(message), ..self }
     }
 
     /// Ends at once on a refusal, for a caller that has something else to try.
@@ -110,7 +117,7 @@ impl Exchange for Command {
 
     fn transmit(&mut self, now: Instant) -> Vec<MavMessage> {
         self.timer.send_at = now + REPLY;
-        let message = MavMessage::COMMAND_LONG(self.request.clone());
+        let message = self.older_form.clone().unwrap_or_else(|| MavMessage::COMMAND_LONG(self.request.clone()));
         self.request.confirmation = self.request.confirmation.saturating_add(1);
         vec![message]
     }

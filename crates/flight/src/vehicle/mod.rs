@@ -1,5 +1,7 @@
 //! The aircraft at the far end of a link.
 
+mod orders;
+
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -7,25 +9,13 @@ use mavlink::MessageData;
 use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, HEARTBEAT_DATA, MavCmd, MavMessage, MissionState};
 use tokio::sync::{Mutex, broadcast, watch};
 
-use crate::firmware::{is_armed, px4_mode};
+pub use self::orders::Order;
+use crate::firmware::is_armed;
 use crate::protocol::{Command, Download, ReadParameters, SetParameter, Upload};
 use crate::session::Session;
 use crate::telemetry::{Telemetry, is_flying_mission};
 use crate::wire::{copter_mode, simulator_speedup};
 use crate::{Error, Firmware, Identity, Link, Mode, Program, State, failsafes};
-
-/// A change of plan in flight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
-    /// Stop and hover.
-    Hold,
-    /// Carry on with the mission, straight towards its current item.
-    Resume,
-    /// Make the autopilot's own return, and land.
-    Return,
-    /// Land here.
-    Land,
-}
 
 /// A handle on the first autopilot heard on a link.
 ///
@@ -153,53 +143,6 @@ impl Vehicle {
         started
     }
 
-    /// Gives an order, and returns once the autopilot shows that it is following it. A newer
-    /// order ends an older one that is still being sent, so the last word always stands.
-    pub async fn order(&self, order: Order) -> Result<(), Error> {
-        self.0.orders.send_replace(());
-        let mut newer = self.0.orders.subscribe();
-        tokio::select! {
-            biased;
-            _ = newer.changed() => Err(Error::Superseded),
-            result = self.carry_out(order) => result,
-        }
-    }
-
-    async fn carry_out(&self, order: Order) -> Result<(), Error> {
-        let firmware = self.firmware().await?;
-        if order == Order::Resume && !self.is_airborne() {
-            return Err(Error::NotFlying);
-        }
-        let (action, copter, px4, mode) = match order {
-            Order::Hold => ("hold", copter_mode::BRAKE, px4_mode::HOLD, Mode::Hold),
-            Order::Resume => ("resume", copter_mode::AUTO, px4_mode::MISSION, Mode::Mission),
-            Order::Return => ("return", copter_mode::RTL, px4_mode::RETURN, Mode::Return),
-            Order::Land => ("land", copter_mode::LAND, px4_mode::LAND, Mode::Land),
-        };
-        let numbers = match firmware {
-            Firmware::ArduPilot => [copter as f32, 0.0],
-            Firmware::Px4 => [px4_mode::AUTO.into(), px4.into()],
-        };
-        let select = self.select(action, numbers, mode);
-        // ArduPilot forgets the mission's speed when it leaves AUTO, so there it is paused instead.
-        let pausable = firmware == Firmware::ArduPilot && is_flying_mission(&self.0.session.heartbeat().await?);
-        match order {
-            Order::Hold if pausable => match self.pause(action, true).await {
-                // It will not pause a take-off or a landing.
-                Err(Error::Refused { .. } | Error::NotObeyed(_)) => select.await,
-                paused => paused,
-            },
-            Order::Resume if pausable => self.pause(action, false).await,
-            Order::Resume if firmware == Firmware::ArduPilot => self.rejoin_mission(select).await,
-            Order::Hold | Order::Resume => select.await,
-            Order::Return | Order::Land => {
-                select.await?;
-                self.set_camera([0.0; 3]).await;
-                Ok(())
-            }
-        }
-    }
-
     async fn firmware(&self) -> Result<Firmware, Error> {
         Firmware::of(&self.0.session.heartbeat().await?)
     }
@@ -217,10 +160,16 @@ impl Vehicle {
     async fn rewind(&self, firmware: Firmware) -> Result<(), Error> {
         const ACTION: &str = "start from the mission's beginning";
         let first = firmware.first_item();
-        let rewind = command(ACTION, MavCmd::MAV_CMD_DO_SET_MISSION_CURRENT, &[first.into()]).until(move |message| {
-            matches!(message, MavMessage::MISSION_CURRENT(now)
+        let mut rewind =
+            command(ACTION, MavCmd::MAV_CMD_DO_SET_MISSION_CURRENT, &[first.into()]).until(move |message| {
+                matches!(message, MavMessage::MISSION_CURRENT(now)
                 if now.seq == first && now.mission_state != MissionState::MISSION_STATE_COMPLETE)
-        });
+            });
+        if firmware == Firmware::Px4 {
+            #[expect(deprecated, reason = "only recent versions of PX4 know the command")]
+            let message = MavMessage::MISSION_SET_CURRENT(Default::default());
+            rewind = rewind.in_older_form(message);
+        }
         match self.0.session.command(rewind).await? {
             // PX4 stores a mission first, and judges it afterwards.
             MavMessage::MISSION_CURRENT(now) if now.mission_state == MissionState::MISSION_STATE_NO_MISSION => {
@@ -244,49 +193,6 @@ impl Vehicle {
     async fn select(&self, action: &'static str, [main, sub]: [f32; 2], mode: Mode) -> Result<(), Error> {
         let select = command(action, MavCmd::MAV_CMD_DO_SET_MODE, &[1.0, main, sub]);
         self.0.session.command(select.until(heartbeat(move |beat| Mode::of(beat) == mode))).await.map(drop)
-    }
-
-    async fn pause(&self, action: &'static str, paused: bool) -> Result<(), Error> {
-        let pause = command(action, MavCmd::MAV_CMD_DO_PAUSE_CONTINUE, &[f32::from(!paused)]).until(move |message| {
-            matches!(message, MavMessage::MISSION_CURRENT(now)
-                if (now.mission_state == MissionState::MISSION_STATE_PAUSED) == paused)
-        });
-        self.0.session.command(pause.without_reasons()).await.map(drop)
-    }
-
-    /// Takes ArduPilot back into AUTO with the speed and camera trigger of its current leg.
-    async fn rejoin_mission(&self, select: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
-        const RESTART: &str = "MIS_RESTART";
-        let session = &self.0.session;
-        let item = session.state.borrow().as_ref().and_then(|state| state.item).unwrap_or(0);
-        let [speed, camera] = {
-            let checked = self.0.checked.borrow();
-            let program = checked.as_ref().ok_or(Error::NotLoaded)?;
-            [MavCmd::MAV_CMD_DO_CHANGE_SPEED, MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST]
-                .map(|id| program.in_force(id, item))
-        };
-        let values = session.converse(ReadParameters::new(Instant::now(), Firmware::ArduPilot, &[&[RESTART]])).await?;
-        if values.get(RESTART) != Some(&0.0) {
-            return Err(Error::Parameters(vec![format!("{RESTART} must be 0, or resuming starts the mission afresh")]));
-        }
-        select.await?;
-        if let Some(speed) = speed {
-            session.command(command("restore the speed", MavCmd::MAV_CMD_DO_CHANGE_SPEED, &speed)).await?;
-        }
-        if let Some(camera) = camera {
-            self.set_camera(camera).await;
-        }
-        Ok(())
-    }
-
-    /// A failure here does not undo the order that came before it.
-    async fn set_camera(&self, parameters: [f32; 3]) {
-        let set = command("set the camera trigger", MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST, &parameters);
-        match self.0.session.command(set.without_reasons()).await {
-            // An aircraft with no camera refuses.
-            Ok(_) | Err(Error::Refused { .. }) => {}
-            Err(error) => tracing::warn!(%error, "the camera trigger may be wrong"),
-        }
     }
 }
 
