@@ -120,7 +120,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn kind(&self, object: &Object<'a>) -> Result<String> {
-        Ok(self.json.parse::<String>(object.kind)?.to_ascii_lowercase())
+        Ok(self.json.parse::<String>(object.kind)?.trim().to_ascii_lowercase())
     }
 
     fn label(&self, object: &Object<'a>) -> Label {

@@ -3,7 +3,7 @@
 use artex_mission::{Feature, Geometry, Mission, Polygon, Role, Vertex};
 
 use crate::error::Result;
-use crate::limits::{MAX_FEATURES, check_count, check_vertices};
+use crate::limits::{MAX_FEATURES, check_count, check_size, check_vertices};
 use crate::summary::Summary;
 
 /// A third coordinate in a GIS file is usually the surveyed ground, which must not be flown at.
@@ -39,12 +39,15 @@ pub(crate) struct Draft {
     pub report: Report,
     pub waypoint_summary: Option<Summary>,
     vertices: usize,
+    text_bytes: usize,
 }
 
 impl Draft {
     pub fn push(&mut self, feature: Feature) -> Result<()> {
         self.vertices += feature.geometry.vertices().count();
+        self.text_bytes += feature.name.len() + feature.notes.len();
         self.mission.features.push(feature);
+        check_size(self.text_bytes as u64)?;
         check_vertices(self.vertices)?;
         check_count(self.mission.features.len(), MAX_FEATURES, "shapes")
     }

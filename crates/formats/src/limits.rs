@@ -8,6 +8,7 @@ pub const MAX_FILE_BYTES: usize = 256 << 20;
 pub(crate) const MAX_DEPTH: usize = 100;
 pub(crate) const MAX_FEATURES: usize = 1_000_000;
 pub(crate) const MAX_VERTICES: usize = 10_000_000;
+pub(crate) const MAX_ROW_BYTES: usize = 1_000_000;
 pub(crate) const MAX_ELEVATION_SAMPLES: usize = 150_000_000;
 
 pub(crate) fn check_size(bytes: u64) -> Result<()> {

@@ -35,7 +35,7 @@ pub(crate) fn number(text: &str) -> Result<f64> {
 
 /// A number that stands alone in its cell, where a comma can only be a decimal comma.
 pub(crate) fn number_in_cell(cell: &str) -> Result<f64> {
-    number(&cell.replacen(',', ".", 1)).or_else(|_| number(cell))
+    number(&cell.replacen(',', ".", 1).replacen('−', "-", 1)).or_else(|_| number(cell))
 }
 
 /// A height in a row with the given latitude, which shows whether `1,200` has a decimal comma.

@@ -33,8 +33,9 @@ struct Mission<'a> {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a mission item")]
 struct Entry<'a> {
-    command: Option<u32>,
-    frame: Option<u32>,
+    /// Scripts write 16.0 for 16.
+    command: Option<f64>,
+    frame: Option<f64>,
     params: Vec<Option<f64>>,
     /// Older files keep the last three parameters here.
     coordinate: Option<[Option<f64>; 3]>,
@@ -126,7 +127,9 @@ pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
 fn add_simple<'a>(json: Json<'a>, raw: &'a RawValue, items: &mut Items) -> Result<()> {
     let Entry { command, frame, params, coordinate, .. } = json.parse(raw)?;
     let place = coordinate.or_else(|| params.get(4..)?.try_into().ok());
-    let added = match (command, frame, place) {
+    let code =
+        |number: Option<f64>| number.filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|code| code as u32);
+    let added = match (code(command), code(frame), place) {
         (Some(command), Some(frame), Some(place)) => {
             let first_parameter = or_unset(params.first().copied().flatten());
             items.add(&Item { command, frame, first_parameter, place: place.map(or_unset) })

@@ -23,9 +23,9 @@ pub(crate) fn read(
         ReadError::new("a shapefile needs its .prj to say where it is; open a .zip that holds all of its files")
     })?;
     let crs = Crs::from_wkt(&decode(&prj, UTF_8, &mut draft.report))?;
-    let (dbf, cpg) = (companion("dbf")?, companion("cpg")?);
+    let (shx, dbf, cpg) = (companion("shx")?, companion("dbf")?, companion("cpg")?);
     let table = dbf.as_deref().map(|dbf| Table::new(dbf, cpg.as_deref(), &mut draft.report)).transpose()?;
-    let mut shapes = Shapes::new(shp, &crs)?;
+    let mut shapes = Shapes::new(shp, shx.as_deref(), &crs)?;
     for index in 0.. {
         let in_record = |error| ReadError::new(format!("shape {}: {error}", index + 1));
         let Some(parts) = shapes.next_record().map_err(in_record)? else { break };

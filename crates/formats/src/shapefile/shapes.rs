@@ -11,33 +11,41 @@ const HEADER_BYTES: usize = 100;
 const BOUNDS_BYTES: usize = 32;
 
 pub(super) struct Shapes<'a> {
-    records: Bytes<'a>,
+    shp: &'a [u8],
+    /// What is left of the .shx. It tells live records from those that an editor has replaced.
+    index: Option<Bytes<'a>>,
+    /// The size of the header and of the records read, which is where the next one is without an index.
+    used: usize,
     crs: &'a Crs,
     nesting: Nesting,
     pub has_elevations: bool,
 }
 
 impl<'a> Shapes<'a> {
-    pub fn new(shp: &'a [u8], crs: &'a Crs) -> Result<Self> {
-        if !shp.starts_with(&9994u32.to_be_bytes()) {
-            return Err(ReadError::new("this is not a shapefile"));
-        }
-        let mut header = Bytes(shp);
-        header.take(24)?;
-        let length = header.length()?;
-        let mut records = Bytes(Bytes(shp).take(length)?);
-        records.take(HEADER_BYTES)?;
-        Ok(Self { records, crs, nesting: Nesting::default(), has_elevations: false })
+    pub fn new(shp: &'a [u8], shx: Option<&'a [u8]>, crs: &'a Crs) -> Result<Self> {
+        let index = shx.map(|shx| Bytes(whole_file(shx)?).after(HEADER_BYTES)).transpose();
+        let index = index.map_err(|error| ReadError::new(format!("its .shx cannot be used: {error}")))?;
+        let shp = whole_file(shp)?;
+        Ok(Self { shp, index, used: HEADER_BYTES, crs, nesting: Nesting::default(), has_elevations: false })
     }
 
     /// The parts of the next shape, or `None` after the last.
     pub fn next_record(&mut self) -> Result<Option<Vec<Geometry>>> {
-        if self.records.0.is_empty() {
-            return Ok(None);
+        let start = match &mut self.index {
+            Some(Bytes([])) => return Ok(None),
+            Some(index) => Bytes(index.take(8)?).length()?,
+            // Some writers pad the file with zeros.
+            None if Bytes(self.shp).after(self.used)?.0.iter().all(|byte| *byte == 0) => return Ok(None),
+            None => self.used,
+        };
+        let mut rest = Bytes(self.shp).after(start)?;
+        let _number = rest.take(4)?;
+        let length = rest.length()?;
+        let mut record = Bytes(rest.take(length)?);
+        self.used += 8 + length;
+        if self.used > self.shp.len() {
+            return Err(ReadError::new("it overlaps another; the file is damaged"));
         }
-        let _number = self.records.take(4)?;
-        let length = self.records.length()?;
-        let mut record = Bytes(self.records.take(length)?);
         // Ten more means that heights follow the points, and twenty more that measures do.
         let kind = record.count()?;
         self.has_elevations |= kind / 10 == 1;
@@ -77,9 +85,21 @@ impl<'a> Shapes<'a> {
     }
 }
 
+/// A .shp or .shx, up to the length that its header states.
+fn whole_file(file: &[u8]) -> Result<&[u8]> {
+    if !file.starts_with(&9994u32.to_be_bytes()) {
+        return Err(ReadError::new("this is not a shapefile"));
+    }
+    Bytes(file).take(Bytes(file).after(24)?.length()?)
+}
+
 struct Bytes<'a>(&'a [u8]);
 
 impl<'a> Bytes<'a> {
+    fn after(mut self, start: usize) -> Result<Self> {
+        self.take(start).map(|_| self)
+    }
+
     fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         self.0.split_off(..count).ok_or_else(|| ReadError::new("the file is damaged or cut short"))
     }

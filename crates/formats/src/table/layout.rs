@@ -1,8 +1,11 @@
 //! Finds a table's separator, its header and its latitude and longitude, or says what is ambiguous.
 
+use std::collections::BTreeSet;
+
 use csv::{ReaderBuilder, StringRecord};
 
 use crate::error::{ReadError, Result};
+use crate::limits::{MAX_ROW_BYTES, check_count};
 use crate::text::{number_in_cell, offset_in};
 
 const LATITUDE: &[&str] = &["lat", "latitude", "latdeg", "latdd", "gpslatitude", "ycoord", "pointy", "纬度", "緯度"];
@@ -25,6 +28,10 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     pub fn find(text: &'a str) -> Result<Self> {
+        for line in text.split(['\n', '\r']) {
+            check_count(line.len(), MAX_ROW_BYTES, "bytes in a row")
+                .map_err(|error| error.at(text, offset_in(text, line)))?;
+        }
         for names in [[LATITUDE, LONGITUDE], [&["y"], &["x"]]] {
             for separator in SEPARATORS {
                 for (table, header) in rows(text, separator).take(MAX_TITLE_ROWS) {
@@ -44,12 +51,7 @@ impl<'a> Layout<'a> {
                 }
             }
         }
-        let headless = SEPARATORS.into_iter().find_map(|separator| {
-            let (table, first) = rows(text, separator).next()?;
-            let precise: Vec<usize> = (0..first.len()).filter(|column| is_precise(&first[*column])).collect();
-            let [lat, lon] = precise[..] else { return None };
-            Some(Self { table, separator, header: StringRecord::new(), lat, lon })
-        });
+        let headless = SEPARATORS.into_iter().find_map(|separator| Self::without_header(text, separator));
         let unknown = || ReadError::new(format!("no columns of latitude and longitude were found; {NAME_THE_COLUMNS}"));
         let layout = headless.ok_or_else(unknown).and_then(Self::ordered_by_range);
         layout.map_err(|error| error.at(text, offset_in(text, text.trim_start())))
@@ -62,6 +64,18 @@ impl<'a> Layout<'a> {
 
     pub fn column(&self, name: &str) -> Option<usize> {
         columns(&self.header, &[name]).first().copied()
+    }
+
+    /// A table that starts at the first row with a number, and has just two columns as precise as degrees.
+    fn without_header(text: &'a str, separator: u8) -> Option<Self> {
+        let has_number = |row: &StringRecord| row.iter().any(|cell| number_in_cell(cell).is_ok());
+        let (table, _) = rows(text, separator).take(MAX_TITLE_ROWS).find(|(_, row)| has_number(row))?;
+        let mut precise = BTreeSet::new();
+        for (_, row) in rows(table, separator).take(MAX_TITLE_ROWS) {
+            precise.extend((0..row.len()).filter(|column| is_precise(&row[*column])));
+        }
+        let [lat, lon] = Vec::from_iter(precise)[..] else { return None };
+        Some(Self { table, separator, header: StringRecord::new(), lat, lon })
     }
 
     /// Tells two unnamed columns apart by the one thing that is certain: no latitude is over 90.

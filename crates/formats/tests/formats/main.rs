@@ -1,0 +1,14 @@
+//! The readers and writers, through their public API.
+
+mod autopilot;
+mod damage;
+mod dji;
+mod elevation;
+mod geojson;
+mod gpx;
+mod kml;
+mod saved;
+mod shapefile;
+mod support;
+mod table;
+mod writing;
