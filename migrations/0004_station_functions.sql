@@ -118,6 +118,8 @@ begin
     where j.finished_at is null and j.own_simulators
         and greatest(j.created_at, pg_postmaster_start_time(),
             (select max(w.last_heartbeat) from artex.worker_status w where w.crew = j.id)) < now() - crew_patience;
+    -- A last heartbeat can arrive just after its crew was dismissed.
+    delete from artex.worker_status w using artex.job j where j.id = w.crew and j.finished_at is not null;
 end $$;
 
 revoke all on all functions in schema artex from public;

@@ -41,6 +41,14 @@ impl Board {
         self.rows(query_scalar(include_str!("sql/tasks.sql")).bind(jobs)).await
     }
 
+    /// The tasks of one job or, without one, of all that [`Self::jobs`] lists.
+    pub async fn tasks_of(&self, job: Option<i64>) -> Result<Vec<TaskRow>, Error> {
+        match job {
+            Some(job) => self.tasks(&[job]).await,
+            None => self.tasks(&self.jobs().await?.iter().map(|job| job.id).collect::<Vec<_>>()).await,
+        }
+    }
+
     /// Every worker, by id.
     pub async fn workers(&self) -> Result<Vec<Worker>, Error> {
         self.rows(query_scalar(include_str!("sql/workers.sql"))).await

@@ -43,9 +43,9 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct LoadMetrics {
     /// Of all the computer's cores.
-    pub cpu_percent: f32,
+    pub cpu_percent: Option<f32>,
     /// Of the computer's memory.
-    pub memory_percent: f32,
+    pub memory_percent: Option<f32>,
     /// The aircraft's charge.
     pub battery_percent: Option<f64>,
 }

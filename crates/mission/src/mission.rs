@@ -69,6 +69,16 @@ impl Geometry {
         };
         first.iter().chain(holes.iter().flatten())
     }
+
+    /// As [`Self::vertices`], to change them.
+    pub fn vertices_mut(&mut self) -> impl Iterator<Item = &mut Vertex> {
+        let (first, holes): (&mut [Vertex], &mut [Vec<Vertex>]) = match self {
+            Self::Point { at } => (std::slice::from_mut(at), &mut []),
+            Self::Line { vertices } => (vertices, &mut []),
+            Self::Polygon(polygon) => (&mut polygon.outer, &mut polygon.holes),
+        };
+        first.iter_mut().chain(holes.iter_mut().flatten())
+    }
 }
 
 /// An area with holes. Rings run either way round and do not repeat their first vertex.

@@ -1,1 +1,23 @@
 //! The station: upkeep, rehearsals, map tiles and the API.
+//!
+//! It runs the same in the window's process and under `artex-cli`, and needs no window.
+
+mod api;
+mod config;
+mod database;
+mod feed;
+mod logging;
+mod planning;
+mod rehearsal;
+mod station;
+mod tiles;
+mod web;
+
+pub use api::types::{ApiError, Crew, DatabaseStatus, Event, Preview};
+pub use config::Config;
+pub use database::Database;
+pub use logging::{init_logging, init_logging_with_console};
+pub use planning::{ElevationStore, preview};
+pub use rehearsal::simulated_worker;
+pub use station::Station;
+pub use web::WebServer;

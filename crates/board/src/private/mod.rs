@@ -29,7 +29,9 @@ pub enum PrivateServerError {
     )]
     NotInstalled,
     /// Only the major version that made a cluster can open it.
-    #[error("the private database was made by PostgreSQL {0}, which is no longer installed; install that version again")]
+    #[error(
+        "the private database was made by PostgreSQL {0}, which is no longer installed; install that version again"
+    )]
     OtherVersion(u32),
     /// A file in the data folder could not be used.
     #[error("the private database's files cannot be used: {0}")]
@@ -57,7 +59,8 @@ impl PrivateServer {
     pub fn new(data_dir: &Path) -> Result<Self, PrivateServerError> {
         let folder = data_dir.join("postgres");
         fs::create_dir_all(&folder)?;
-        let made_by = fs::read_to_string(folder.join("cluster/PG_VERSION")).ok().and_then(|text| text.trim().parse().ok());
+        let made_by =
+            fs::read_to_string(folder.join("cluster/PG_VERSION")).ok().and_then(|text| text.trim().parse().ok());
         let programs = Programs::find(&folder, made_by)?;
         let users = open_lock(&data_dir.join("postgres.users"))?;
         users.lock_shared()?;
@@ -132,7 +135,9 @@ impl PrivateServer {
     fn running_port(&self) -> Option<u16> {
         let port = self.last_port()?;
         let succeeds = |command: io::Result<_>| {
-            command.and_then(|mut command: std::process::Command| command.output()).is_ok_and(|done| done.status.success())
+            command
+                .and_then(|mut command: std::process::Command| command.output())
+                .is_ok_and(|done| done.status.success())
         };
         let ready = self.programs.command("pg_isready").map(|mut command| {
             command.args(["--host=127.0.0.1", "--dbname=postgres", "--username", USER, "--port", &port.to_string()]);

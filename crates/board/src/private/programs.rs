@@ -126,7 +126,8 @@ fn stand_in(folder: &Path) -> io::Result<Option<(u32, u32)>> {
         return Ok(Some((owner.uid(), owner.gid())));
     }
     let user = ["postgres", "nobody"].into_iter().find_map(|name| User::from_name(name).ok().flatten());
-    let user = user.ok_or_else(|| io::Error::other("PostgreSQL cannot run as root, and there is no user `postgres`"))?;
+    let user =
+        user.ok_or_else(|| io::Error::other("PostgreSQL cannot run as root, and there is no user `postgres`"))?;
     Ok(Some((user.uid.as_raw(), user.gid.as_raw())))
 }
 

@@ -1,0 +1,64 @@
+//! Routes for the station itself: its facts, its events, its database and its tiles.
+
+use artex_board::Server;
+use artex_mission::Settings;
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use axum::response::sse::{self, KeepAlive, Sse};
+use futures_util::StreamExt;
+
+use super::Answer;
+use super::types::{ApiError, Connection, ErrorCode, Info};
+use crate::{Station, database, rehearsal};
+
+pub(super) async fn info(State(station): State<Station>) -> Json<Info> {
+    let config = &station.0.config;
+    Json(Info {
+        version: env!("CARGO_PKG_VERSION"),
+        data_dir: config.data_dir.display().to_string(),
+        mission_endings: artex_formats::ENDINGS.to_vec(),
+        elevation_endings: artex_formats::ELEVATION_ENDINGS.to_vec(),
+        default_settings: Settings::default(),
+        max_speedup: artex_sim::MAX_SPEEDUP,
+        max_simulators: rehearsal::MAX_SIMULATORS,
+        offline: config.tile_server.is_none(),
+    })
+}
+
+pub(super) async fn events(State(station): State<Station>) -> impl IntoResponse {
+    Sse::new(station.events().map(|event| sse::Event::default().json_data(event))).keep_alive(KeepAlive::default())
+}
+
+pub(super) async fn connection(State(station): State<Station>) -> Answer<Connection> {
+    Ok(Json(match database::chosen(&station.0.config)? {
+        Connection::Server(server) => Connection::Server(Server { password: None, ..server }),
+        other => other,
+    }))
+}
+
+pub(super) async fn connect(State(station): State<Station>, Json(mut wanted): Json<Connection>) -> Answer<()> {
+    let config = &station.0.config;
+    if config.database_url.is_some() || wanted == Connection::Environment {
+        return Err(ApiError::new(ErrorCode::Refused, "ARTEX_DATABASE_URL is set, and unset, in the environment"));
+    }
+    // The stored password goes only to the server and user that it was typed for.
+    if let (Connection::Server(new), Ok(Connection::Server(old))) = (&mut wanted, database::chosen(config))
+        && new.password.is_none()
+        && (&new.host, new.port, &new.user) == (&old.host, old.port, &old.user)
+    {
+        new.password = old.password;
+    }
+    Ok(Json(station.connect(&wanted).await?))
+}
+
+pub(super) async fn tile(
+    State(station): State<Station>,
+    Path((zoom, x, y)): Path<(u8, u32, u32)>,
+) -> Result<impl IntoResponse, ApiError> {
+    let tile = station.0.tiles.get(zoom, x, y).await;
+    let tile =
+        tile.ok_or_else(|| ApiError::new(ErrorCode::NotFound, "this tile is not cached and cannot be fetched"))?;
+    Ok(([(header::CONTENT_TYPE, "image/png")], tile))
+}

@@ -1,0 +1,209 @@
+//! What the API takes and gives. `ui/src/api/generated.ts` is written from these.
+
+use artex_board::{Job, Order, Server, TaskRow, Trail, Worker};
+use artex_mission::{Mission, Problem, Settings, Track};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Facts about this station that do not change while it runs.
+#[derive(Debug, Serialize, TS)]
+pub struct Info {
+    /// ARTEX's version.
+    pub version: &'static str,
+    /// Where it keeps its state and logs.
+    pub data_dir: String,
+    /// Endings of the files that it imports, in lower case and without the dot.
+    pub mission_endings: Vec<&'static str>,
+    /// Endings of elevation files.
+    pub elevation_endings: Vec<&'static str>,
+    /// The settings of a new mission.
+    pub default_settings: Settings,
+    /// The fastest that a simulator runs.
+    pub max_speedup: f64,
+    /// The most simulators that one rehearsal may start.
+    pub max_simulators: u32,
+    /// Whether fetching map tiles is switched off.
+    pub offline: bool,
+}
+
+/// A file, read.
+#[derive(Debug, Serialize, TS)]
+pub struct Imported {
+    /// What it holds.
+    pub mission: Mission,
+    /// Whether the settings and roles are the file's own, rather than defaults.
+    pub saved_by_artex: bool,
+    /// What could not be carried over.
+    pub report: Vec<String>,
+}
+
+/// A plan for the map. If any problem is blocking there are no sorties.
+#[derive(Debug, Serialize, TS)]
+pub struct Preview {
+    /// In order of take-off.
+    pub sorties: Vec<SortiePreview>,
+    /// From the first take-off to the last landing.
+    pub duration_s: f64,
+    /// What blocks the plan, or should be known before launch.
+    pub problems: Vec<Problem>,
+}
+
+/// One sortie of a [`Preview`].
+#[derive(Debug, Serialize, TS)]
+pub struct SortiePreview {
+    /// From its pad and back, in mission time.
+    pub track: Track,
+    /// Ground distance, transit included.
+    pub distance_m: f64,
+    /// The share of a full battery that it uses.
+    pub battery_percent: f64,
+}
+
+/// A mission to plan and post.
+#[derive(Debug, Deserialize, TS)]
+pub struct Submission {
+    /// What to fly.
+    pub mission: Mission,
+    /// Who flies it.
+    pub crew: Crew,
+}
+
+/// Who flies a job.
+#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Crew {
+    /// A rehearsal, by simulators that this station starts on the plan's pads and stops afterwards.
+    OwnSimulators {
+        /// How many.
+        count: u32,
+        /// Simulated seconds in each real one.
+        speedup: f64,
+    },
+    /// A rehearsal, by whichever simulators are on the board.
+    AnySimulators,
+    /// A live job, by real aircraft.
+    Live,
+}
+
+/// A job, posted.
+#[derive(Debug, Serialize, TS)]
+pub struct Posted {
+    /// The new job.
+    pub id: i64,
+}
+
+/// What the map shows of a job.
+#[derive(Debug, Serialize, TS)]
+pub struct JobMap {
+    /// As it was when posted.
+    pub mission: Mission,
+    /// The plan; a task's track is the one with its `planned_for` and `sortie`.
+    pub planned: Vec<Track>,
+    /// Each flight so far, from its first point.
+    pub flown: Vec<Trail>,
+}
+
+/// An order for one worker, or for all that are flying.
+#[derive(Debug, Deserialize, TS)]
+pub struct OrderRequest {
+    /// What to do.
+    pub order: Order,
+    /// Without one, all. A take-off is cleared for one worker only.
+    pub worker_id: Option<String>,
+}
+
+/// Who an order went to.
+#[derive(Debug, Serialize, TS)]
+pub struct OrderSent {
+    /// Their ids.
+    pub workers: Vec<String>,
+}
+
+/// Which database this station uses.
+#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Connection {
+    /// The one that ARTEX runs by itself.
+    Private,
+    /// The user's own.
+    Server(Server),
+    /// The one named by `ARTEX_DATABASE_URL`, which cannot be changed through the API.
+    Environment,
+}
+
+/// Whether the board can be reached.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum DatabaseStatus {
+    /// Being created, started or migrated.
+    Starting,
+    /// In use.
+    Ready {
+        /// `user@host:port/database`, or nothing for the private server.
+        server: Option<String>,
+    },
+    /// Out of reach or refused. The station keeps trying.
+    Unavailable {
+        /// The cause.
+        message: String,
+    },
+}
+
+/// What the station pushes. A new stream starts with the present `database`, `board` and `workers`.
+#[derive(Clone, Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Event {
+    /// The database came or went.
+    Database {
+        /// How it stands now.
+        status: DatabaseStatus,
+    },
+    /// Replaces the jobs and tasks shown.
+    Board {
+        /// Every unfinished job and the latest finished ones, newest first.
+        jobs: Vec<Job>,
+        /// Their tasks, oldest first.
+        tasks: Vec<TaskRow>,
+    },
+    /// Replaces the workers shown.
+    Workers {
+        /// By id.
+        workers: Vec<Worker>,
+    },
+    /// Adds to flown paths. A client that finds a gap before `first` fetches the job's map again.
+    Trails {
+        /// One for each flight with new points.
+        trails: Vec<Trail>,
+    },
+}
+
+/// The body of every response that is not a success.
+#[derive(Debug, Serialize, TS)]
+pub struct ApiError {
+    /// For programs.
+    pub code: ErrorCode,
+    /// For people.
+    pub message: String,
+}
+
+/// The stable kinds of [`ApiError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    /// The request is malformed or out of range.
+    BadRequest,
+    /// A file cannot be read; the message has the line and the cause.
+    BadFile,
+    /// The mission has a blocking problem.
+    Unplannable,
+    /// The request came from a foreign web page.
+    Forbidden,
+    /// There is no such route, job or tile.
+    NotFound,
+    /// The board's present state does not allow it.
+    Refused,
+    /// The database cannot be reached or used.
+    DatabaseUnavailable,
+    /// Anything else; the log has more.
+    Internal,
+}

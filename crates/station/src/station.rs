@@ -1,0 +1,195 @@
+//! The running station: it keeps the database in use, does the upkeep and hosts rehearsals.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use artex_board::{Board, Flyers, NewJob, Signals};
+use artex_mission::{Mission, Plan};
+use futures_util::{Stream, StreamExt};
+use tokio::sync::{Mutex, watch};
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+
+use crate::api::types::{ApiError, Connection, ErrorCode};
+use crate::feed::Feed;
+use crate::rehearsal::Rehearsal;
+use crate::tiles::Tiles;
+use crate::{Config, Crew, Database, DatabaseStatus, ElevationStore, Event, database};
+
+const UPKEEP_EVERY: Duration = Duration::from_secs(1);
+const RETRY_EVERY: Duration = Duration::from_secs(2);
+
+/// A handle on the station. Clones share it.
+#[derive(Clone)]
+pub struct Station(pub(crate) Arc<Inner>);
+
+pub(crate) struct Inner {
+    pub config: Config,
+    pub elevation: ElevationStore,
+    pub tiles: Tiles,
+    feed: Feed,
+    /// Empty until the database has been found.
+    in_use: watch::Sender<Option<(Database, Signals)>>,
+    /// Held while the database is being chosen.
+    choosing: Mutex<()>,
+    rehearsals: TaskTracker,
+    supervisor: TaskTracker,
+    stop: CancellationToken,
+}
+
+impl Station {
+    /// Returns at once; the database starts in the background. Call it inside a tokio runtime.
+    pub fn start(config: Config) -> Self {
+        let station = Self(Arc::new(Inner {
+            elevation: ElevationStore::new(&config.data_dir),
+            tiles: Tiles::new(&config),
+            config,
+            feed: Feed::new(),
+            in_use: watch::Sender::new(None),
+            choosing: Mutex::new(()),
+            rehearsals: TaskTracker::new(),
+            supervisor: TaskTracker::new(),
+            stop: CancellationToken::new(),
+        }));
+        station.0.supervisor.spawn(Arc::clone(&station.0).supervise());
+        station
+    }
+
+    /// The API, under `/api/v1`. It trusts its caller: [`crate::WebServer`] guards it over HTTP.
+    pub fn api(&self) -> axum::Router {
+        crate::api::router(self.clone())
+    }
+
+    /// The board's present state and then its changes, until the station shuts down.
+    pub fn events(&self) -> impl Stream<Item = Event> + Send + use<> {
+        self.0.feed.events().take_until(self.0.stop.clone().cancelled_owned())
+    }
+
+    /// How many rehearsals have simulators running in this process.
+    pub fn rehearsals_running(&self) -> usize {
+        self.0.rehearsals.len()
+    }
+
+    /// Cancels this station's rehearsals and lets go of the private database.
+    pub async fn shutdown(&self) {
+        self.0.stop.cancel();
+        for tasks in [&self.0.rehearsals, &self.0.supervisor] {
+            tasks.close();
+            tasks.wait().await;
+        }
+        if let Some((database, _)) = self.0.in_use.send_replace(None) {
+            database.close().await;
+        }
+    }
+
+    /// The board, once the database has finished starting.
+    pub async fn board(&self) -> Result<Board, ApiError> {
+        Ok(self.ready().await?.0.board)
+    }
+
+    async fn ready(&self) -> Result<(Database, Signals), ApiError> {
+        let mut status = self.0.feed.status.subscribe();
+        let started = status.wait_for(|status| *status != DatabaseStatus::Starting);
+        let message = match self.0.stop.run_until_cancelled(started).await.and_then(Result::ok).as_deref() {
+            Some(DatabaseStatus::Unavailable { message }) => Some(message.clone()),
+            _ => None,
+        };
+        let in_use = self.0.in_use.borrow().clone().filter(|_| message.is_none() && !self.0.stop.is_cancelled());
+        in_use.ok_or_else(|| {
+            ApiError::new(ErrorCode::DatabaseUnavailable, message.as_deref().unwrap_or("the station is closing"))
+        })
+    }
+
+    /// Posts a plan, and starts its simulators if it has its own. Returns the job's id.
+    pub async fn submit(&self, mission: &Mission, plan: &Plan, crew: Crew) -> Result<i64, ApiError> {
+        let (flyers, rehearsal) = match crew {
+            Crew::OwnSimulators { count, speedup } => {
+                let rehearsal = Rehearsal::new(plan, count, speedup);
+                (Flyers::OwnSimulators, Some(rehearsal.map_err(|error| ApiError::new(ErrorCode::BadRequest, error))?))
+            }
+            Crew::AnySimulators => (Flyers::AnySimulator, None),
+            Crew::Live => (Flyers::Live, None),
+        };
+        let (Database { board, .. }, signals) = self.ready().await?;
+        let job = board.post(NewJob { mission, plan, flyers, dependencies: &[] }).await?;
+        tracing::info!(job, sorties = plan.sorties.len(), ?crew, "posted");
+        if let Some(rehearsal) = rehearsal {
+            self.0.rehearsals.spawn(rehearsal.run(job, board, signals, self.0.stop.clone()));
+        }
+        Ok(job)
+    }
+
+    /// Moves to another database, if it can be used. Otherwise nothing changes.
+    pub(crate) async fn connect(&self, connection: &Connection) -> Result<(), ApiError> {
+        let _choosing = self.0.choosing.lock().await;
+        if self.rehearsals_running() > 0 {
+            return Err(ApiError::new(ErrorCode::Refused, "a rehearsal is running; cancel it or let it finish first"));
+        }
+        let unusable = |error: anyhow::Error| ApiError::new(ErrorCode::DatabaseUnavailable, format!("{error:#}"));
+        let database = Database::locate_at(&self.0.config, connection).await.map_err(unusable)?;
+        database.prepare().await.map_err(unusable)?;
+        database::store(&self.0.config, connection)?;
+        self.0.put_to_use(database).await;
+        Ok(())
+    }
+}
+
+impl Inner {
+    async fn put_to_use(&self, database: Database) {
+        let signals = Signals::listen(&database.board);
+        if let Some((earlier, _)) = self.in_use.send_replace(Some((database, signals))) {
+            earlier.close().await;
+        }
+    }
+
+    /// Serves whichever database is in use, for as long as the station runs, and says when it cannot.
+    async fn supervise(self: Arc<Self>) {
+        let mut in_use = self.in_use.subscribe();
+        while !self.stop.is_cancelled() {
+            // Not cut short by a shutdown, which would leave a half-started server behind.
+            let located = self.locate().await;
+            let present = in_use.borrow_and_update().clone();
+            let serve_until_lost = async {
+                let served = match present {
+                    Some((database, signals)) => self.serve(&database, signals).await,
+                    None => located,
+                };
+                if let Err(error) = served {
+                    self.feed.set_status(DatabaseStatus::Unavailable { message: format!("{error:#}") });
+                }
+                tokio::time::sleep(RETRY_EVERY).await;
+            };
+            tokio::select! {
+                () = serve_until_lost => {}
+                _ = in_use.changed() => self.feed.clear(),
+                () = self.stop.cancelled() => {}
+            }
+        }
+    }
+
+    async fn locate(&self) -> anyhow::Result<()> {
+        let _choosing = self.choosing.lock().await;
+        if self.in_use.borrow().is_none() {
+            self.put_to_use(Database::locate(&self.config).await?).await;
+        }
+        Ok(())
+    }
+
+    async fn serve(&self, database: &Database, signals: Signals) -> anyhow::Result<()> {
+        if database.prepare().await.is_err() {
+            database.revive().await?;
+            database.prepare().await?;
+        }
+        self.feed.set_status(DatabaseStatus::Ready { server: database.server.clone() });
+        let upkeep = async {
+            loop {
+                database.board.upkeep().await?;
+                tokio::time::sleep(UPKEEP_EVERY).await;
+            }
+        };
+        Ok(tokio::select! {
+            lost = self.feed.follow(&database.board, signals) => lost,
+            lost = upkeep => lost,
+        }?)
+    }
+}

@@ -1,0 +1,158 @@
+//! From arming until the aircraft is down. Nothing here waits for the database (flight rule 4).
+
+use std::time::{Duration, Instant};
+
+use artex_board::{Order, Phase, Progress};
+use artex_flight::{Mode, Program, State};
+use tokio::sync::broadcast::Receiver;
+
+use crate::follower::{Follower, Place};
+use crate::journal::Journal;
+use crate::worker::Worker;
+
+const JOURNAL_EVERY: Duration = Duration::from_millis(200);
+/// An arming command can take effect without its answer arriving, so a refusal is believed only after this.
+const ARMING_DOUBT: Duration = Duration::from_secs(3);
+const RETRY: Duration = Duration::from_secs(1);
+
+impl Worker {
+    /// Arms the aircraft for a committed launch, and follows it until the journal has an outcome.
+    pub(crate) async fn fly(&self, journal: &mut Journal, program: Program) {
+        self.pulse.show(Phase::Flying, None);
+        let reports = self.vehicle.reports();
+        let refusal = self.vehicle.launch().await.err().map(|error| error.to_string());
+        self.follow(journal, reports, Some(program), refusal, false).await;
+    }
+
+    /// Picks up a sortie that an earlier run launched. The journal is left open only if the worker is stopped first.
+    pub(crate) async fn reattach(&self, journal: &mut Journal) {
+        tracing::info!(attempt = journal.sortie.attempt, "re-attaching to a sortie");
+        let found = self.stop.run_until_cancelled(async {
+            loop {
+                match self.find_again(journal).await {
+                    Ok(program) => return program,
+                    Err(reason) => self.pulse.show(Phase::NotReady, Some(reason)),
+                }
+                tokio::time::sleep(RETRY).await;
+            }
+        });
+        if let Some(program) = found.await {
+            self.pulse.show(Phase::Flying, None);
+            self.follow(journal, self.vehicle.reports(), program, None, true).await;
+        }
+    }
+
+    /// The journal's program, if the autopilot still holds it.
+    async fn find_again(&self, journal: &Journal) -> Result<Option<Program>, String> {
+        self.aircraft()?;
+        let identity = self.identify().await?;
+        // A simulator on the ground says nothing about a real aircraft in the air.
+        if journal.sortie.speedup.is_none() && identity.simulator_speedup.is_some() {
+            return Err("This worker has an unfinished live sortie; connect it to that aircraft.".into());
+        }
+        let program = Program::new(&journal.sortie.flight, identity.firmware);
+        Ok(self.vehicle.holds(&program).await.map_err(|error| error.to_string())?.then_some(program))
+    }
+
+    async fn follow(
+        &self,
+        journal: &mut Journal,
+        mut reports: Receiver<State>,
+        program: Option<Program>,
+        refusal: Option<String>,
+        restarted: bool,
+    ) {
+        let mut follower = Follower::new(journal.sortie.clone(), journal.mark, &journal.track, restarted);
+        let give_up_at = Instant::now() + ARMING_DOUBT;
+        let mut was_armed = restarted;
+        let mut journal_time = tokio::time::interval(JOURNAL_EVERY);
+        let mut obeying = std::pin::pin!(self.obey(journal.sortie.attempt));
+        loop {
+            tokio::select! {
+                // A lagging receiver has only skipped reports, and the follower allows for gaps.
+                report = reports.recv() => if let Ok(state) = report {
+                    let place = program.as_ref().map_or_else(Place::default, |program| Place {
+                        heading_for: state.item.and_then(|item| program.point_for(item)),
+                        complete: state.mission_complete,
+                    });
+                    follower.observe(&state, place);
+                    was_armed |= state.armed;
+                    if !state.armed && state.on_ground && (was_armed || state.heard_at > give_up_at) {
+                        break;
+                    }
+                },
+                _ = journal_time.tick() => self.publish(journal, &mut follower, program.is_none()).await,
+                never = &mut obeying => never,
+            }
+        }
+        let mut outcome = follower.finish();
+        if !follower.mark.under_way {
+            outcome.reason = refusal.or(outcome.reason);
+        }
+        journal.advance(follower.mark, follower.take_points()).await;
+        journal.end(outcome).await;
+    }
+
+    /// Writes progress to the journal, and then hands it to the heartbeat.
+    async fn publish(&self, journal: &mut Journal, follower: &mut Follower, unknown_mission: bool) {
+        let points = follower.take_points();
+        if !points.is_empty() || journal.mark.departure != follower.mark.departure {
+            journal.advance(follower.mark, points).await;
+        }
+        let flight_left_s = self.aircraft().ok().map(|state| {
+            let charge_s = self.config.full_battery_s * state.battery_percent.unwrap_or(100.0) / 100.0;
+            charge_s.max(follower.planned_s_left())
+        });
+        self.pulse.progress.send_modify(|progress| {
+            let mut track = progress.take().map(|earlier| earlier.track).unwrap_or_default();
+            track.extend(journal.track.iter().skip(track.len()));
+            *progress = Some(Progress {
+                board: journal.sortie.board.clone(),
+                attempt: journal.sortie.attempt,
+                flown_m: follower.mark.flown_m,
+                next_point: follower.mark.next_point,
+                off_path: follower.mark.departure.is_some() || unknown_mission,
+                flight_left_s,
+                track_first: 0,
+                track,
+            });
+        });
+    }
+
+    /// Carries out the operator's orders as they come. A later one cuts an earlier one short.
+    async fn obey(&self, attempt: i64) -> ! {
+        let mut orders = self.pulse.order.subscribe();
+        loop {
+            let order = orders.borrow_and_update().filter(|(about, ..)| *about == attempt);
+            let carry_out = async {
+                if let Some((_, _, order)) = order {
+                    tracing::info!(?order, "ordered");
+                    let failure = self.carry_out(order).await.err().map(|cause| format!("{order:?} failed: {cause}"));
+                    self.pulse.show(Phase::Flying, failure);
+                }
+                std::future::pending().await
+            };
+            tokio::select! {
+                _ = orders.changed() => {}
+                () = carry_out => {}
+            }
+        }
+    }
+
+    async fn carry_out(&self, order: Order) -> Result<(), String> {
+        // Without waiting for a live link: the aircraft may hear us though we do not hear it.
+        if self.vehicle.state().borrow().as_ref().is_some_and(|state| state.mode == Mode::Pilot) {
+            return Err("a pilot has the controls".into());
+        }
+        let off_path = self.pulse.progress.borrow().as_ref().is_some_and(|progress| progress.off_path);
+        let order = match order {
+            Order::Resume if off_path => return Err("the aircraft has left its checked path; return it".into()),
+            Order::Resume => artex_flight::Order::Resume,
+            Order::Hold => artex_flight::Order::Hold,
+            Order::Return => artex_flight::Order::Return,
+            Order::Land => artex_flight::Order::Land,
+            Order::Clear => return Ok(()),
+        };
+        self.vehicle.order(order).await.map_err(|error| error.to_string())
+    }
+}

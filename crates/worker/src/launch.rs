@@ -1,0 +1,169 @@
+//! From a claim to a committed launch: join the route, load it, wait for airspace and clearance.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use artex_airspace::{JoinError, Traffic};
+use artex_board::{Airborne, Claim, Launch, Outcome, Phase, Signals, Standing};
+use artex_flight::{Identity, Program};
+use artex_mission::{Flight, LatLon};
+
+use crate::journal::{Journal, Sortie};
+use crate::worker::Worker;
+
+const RECHECK: Duration = Duration::from_millis(500);
+/// More than a GPS position drifts on the ground.
+const MOVED_M: f64 = 5.0;
+/// A read-back older than this is repeated before arming: another station may have written to the autopilot.
+const READ_BACK_KEEPS: Duration = Duration::from_secs(2);
+/// A launch is committed for now. A worker that was frozen for longer than this does not arm late.
+const ARM_WITHIN: Duration = Duration::from_secs(4);
+
+/// Why a claim is given back: with a reason if this aircraft cannot fly it, without if it may try again.
+pub(crate) type GiveBack = Option<String>;
+
+/// What the autopilot holds.
+struct Loaded {
+    flight: Flight,
+    program: Program,
+    read_back_at: Instant,
+}
+
+impl Worker {
+    /// Returns the journal of a launch that was asked for. Only if it has no outcome may the aircraft arm.
+    pub(crate) async fn prepare(
+        &self,
+        board: String,
+        claim: Claim,
+        identity: Identity,
+        signals: &mut Signals,
+    ) -> Result<(Journal, Program), GiveBack> {
+        self.pulse.show(Phase::Preparing, None);
+        let claim = Arc::new(claim);
+        let pad = self.fit_aircraft()?.0.position;
+        let mut loaded: Option<Loaded> = None;
+        loop {
+            let standing = self.session.standing(claim.attempt).await.map_err(lost_board)?;
+            let (state, battery_percent) = self.fit_aircraft()?;
+            if standing == Standing::Superseded || self.stop.is_cancelled() || state.position.distance_m(pad) > MOVED_M
+            {
+                return Err(None);
+            }
+            let traffic = self.session.traffic(claim.attempt).await.map_err(lost_board)?;
+            let flight = match join(&claim, pad, &traffic).await? {
+                Ok(flight) => flight,
+                Err(in_the_way) => {
+                    self.pulse.show(Phase::AwaitingAirspace, Some(format!("In the way: {}", in_the_way.join(", "))));
+                    signals.work(RECHECK).await;
+                    continue;
+                }
+            };
+            let usable_s = self.config.full_battery_s * (battery_percent - claim.task.limits.reserve_percent) / 100.0;
+            if flight.duration_s() > usable_s {
+                let (needs, has) = (flight.duration_s() / 60.0, usable_s.max(0.0) / 60.0);
+                return Err(Some(format!("from this pad it takes {needs:.1} min, and the charge covers {has:.1}")));
+            }
+
+            let held = match loaded.take() {
+                Some(held) if held.flight == flight => held,
+                _ => self.load(flight, identity).await?,
+            };
+            let held = loaded.insert(held);
+            if standing == Standing::Uncleared {
+                self.pulse.show(Phase::AwaitingClearance, None);
+                tokio::time::sleep(RECHECK).await;
+                continue;
+            }
+            self.confirm(held, identity).await?;
+
+            let sortie = Sortie {
+                board: board.clone(),
+                attempt: claim.attempt,
+                from_m: claim.from_m,
+                to_m: claim.to_m,
+                flight: held.flight.clone(),
+                speedup: identity.simulator_speedup,
+                boot_s: self.fit_aircraft()?.0.boot_s,
+            };
+            let seen: Vec<i64> = traffic.iter().map(|other| other.id).collect();
+            if let Some(journal) = self.commit(sortie, &seen).await? {
+                return Ok((journal, held.program.clone()));
+            }
+        }
+    }
+
+    async fn load(&self, flight: Flight, identity: Identity) -> Result<Loaded, GiveBack> {
+        self.pulse.show(Phase::Preparing, None);
+        let program = Program::new(&flight, identity.firmware);
+        self.vehicle.check_failsafes(flight.return_height_m).await.map_err(unfit)?;
+        self.vehicle.load(&program).await.map_err(unfit)?;
+        Ok(Loaded { flight, program, read_back_at: Instant::now() })
+    }
+
+    /// Makes sure that the aircraft on the link is still the one that claimed (flight rule 5), with our mission (rule 7).
+    async fn confirm(&self, held: &mut Loaded, identity: Identity) -> Result<(), GiveBack> {
+        self.pulse.show(Phase::Preparing, None);
+        if held.read_back_at.elapsed() > READ_BACK_KEEPS {
+            self.vehicle.check_failsafes(held.flight.return_height_m).await.map_err(unfit)?;
+            if !self.vehicle.holds(&held.program).await.map_err(unfit)? {
+                return Err(None);
+            }
+            held.read_back_at = Instant::now();
+        }
+        if self.identify().await? == identity { Ok(()) } else { Err(None) }
+    }
+
+    /// Journals the sortie and asks the board to launch it (flight rule 2). `None` if the board said not yet.
+    async fn commit(&self, sortie: Sortie, seen: &[i64]) -> Result<Option<Journal>, GiveBack> {
+        let begun = self.folder.begin(sortie).await;
+        let mut journal = begun.map_err(|error| format!("its journal cannot be written: {error}"))?;
+        let sortie = &journal.sortie;
+        let launch = Launch {
+            attempt: sortie.attempt,
+            flight: &sortie.flight,
+            seen,
+            flight_left_s: self.config.full_battery_s,
+            speedup: sortie.speedup,
+        };
+        let asked = Instant::now();
+        let reason = match self.session.launch(launch).await {
+            Ok(Standing::Launched) if asked.elapsed() < ARM_WITHIN => return Ok(Some(journal)),
+            Ok(Standing::Launched) => "The board confirmed the launch too late to arm.".to_owned(),
+            Ok(_) => {
+                journal.discard().await;
+                return Ok(None);
+            }
+            // It may have been committed all the same, so the board must be told that nothing flew.
+            Err(error) => format!("The launch could not be committed: {error}"),
+        };
+        journal.end(Outcome { flown_m: journal.sortie.from_m, certain: true, reason: Some(reason) }).await;
+        Ok(Some(journal))
+    }
+}
+
+/// The flight from this pad, or else the workers whose aircraft are in its way.
+async fn join(claim: &Arc<Claim>, pad: LatLon, airborne: &[Airborne]) -> Result<Result<Flight, Vec<String>>, GiveBack> {
+    let astray: Vec<String> =
+        airborne.iter().filter(|other| other.off_path).map(|other| other.worker_id.clone()).collect();
+    if !astray.is_empty() {
+        return Ok(Err(astray));
+    }
+    let traffic: Vec<Traffic> =
+        airborne.iter().map(|other| Traffic { flight: other.flight.clone(), next_point: other.next_point }).collect();
+    let claim = Arc::clone(claim);
+    let joined = tokio::task::spawn_blocking(move || artex_airspace::join(&claim.task, claim.from_m, pad, &traffic));
+    match joined.await.map_err(unfit)? {
+        Ok(flight) => Ok(Ok(flight)),
+        Err(JoinError::Blocked { by }) => Ok(Err(by.iter().map(|&index| airborne[index].worker_id.clone()).collect())),
+        Err(JoinError::Unsafe(problem)) => Err(unfit(problem)),
+    }
+}
+
+fn unfit(cause: impl ToString) -> GiveBack {
+    Some(cause.to_string())
+}
+
+fn lost_board(error: artex_board::Error) -> GiveBack {
+    tracing::warn!(%error, "lost the board before launch");
+    None
+}

@@ -1,0 +1,828 @@
+// Written from the Rust types by `cargo xtask types`.
+
+/**
+ * The performance of one type of multirotor.
+ */
+export type AircraftProfile = {
+/**
+ * Greatest ground speed.
+ */
+top_speed_m_s: number,
+/**
+ * Horizontal acceleration and braking.
+ */
+acceleration_m_s2: number,
+/**
+ * Greatest rate of climb.
+ */
+climb_m_s: number,
+/**
+ * Greatest rate of descent.
+ */
+descent_m_s: number,
+/**
+ * Flying time from a full battery down to the reserve.
+ */
+endurance_s: number,
+/**
+ * Time on the ground between two sorties.
+ */
+swap_s: number,
+/**
+ * How many mission items its autopilot holds.
+ */
+max_mission_items: number, };
+
+/**
+ * The body of every response that is not a success.
+ */
+export type ApiError = {
+/**
+ * For programs.
+ */
+code: ErrorCode,
+/**
+ * For people.
+ */
+message: string, };
+
+/**
+ * Which database this station uses.
+ */
+export type Connection = { "kind": "private" } | { "kind": "server" } & Server | { "kind": "environment" };
+
+/**
+ * Who flies a job.
+ */
+export type Crew = { "kind": "own_simulators",
+/**
+ * How many.
+ */
+count: number,
+/**
+ * Simulated seconds in each real one.
+ */
+speedup: number, } | { "kind": "any_simulators" } | { "kind": "live" };
+
+/**
+ * Whether the board can be reached.
+ */
+export type DatabaseStatus = { "state": "starting" } | { "state": "ready",
+/**
+ * `user@host:port/database`, or nothing for the private server.
+ */
+server: string | null, } | { "state": "unavailable",
+/**
+ * The cause.
+ */
+message: string, };
+
+/**
+ * The stable kinds of [`ApiError`].
+ */
+export type ErrorCode = "bad_request" | "bad_file" | "unplannable" | "forbidden" | "not_found" | "refused" | "database_unavailable" | "internal";
+
+/**
+ * What the station pushes. A new stream starts with the present `database`, `board` and `workers`.
+ */
+export type Event = { "kind": "database",
+/**
+ * How it stands now.
+ */
+status: DatabaseStatus, } | { "kind": "board",
+/**
+ * Every unfinished job and the latest finished ones, newest first.
+ */
+jobs: Array<Job>,
+/**
+ * Their tasks, oldest first.
+ */
+tasks: Array<TaskRow>, } | { "kind": "workers",
+/**
+ * By id.
+ */
+workers: Array<Worker>, } | { "kind": "trails",
+/**
+ * One for each flight with new points.
+ */
+trails: Array<Trail>, };
+
+/**
+ * One shape on the map.
+ */
+export type Feature = {
+/**
+ * Plain text; may be empty.
+ */
+name: string,
+/**
+ * The file's description, kept as text.
+ */
+notes: string,
+/**
+ * Where it is.
+ */
+geometry: Geometry,
+/**
+ * What it is for.
+ */
+role: Role, };
+
+/**
+ * What an autopilot is doing.
+ */
+export type FlightMode = "mission" | "hold" | "return" | "land" | "guided" | "pilot";
+
+/**
+ * A shape.
+ */
+export type Geometry = { "kind": "point",
+/**
+ * The place.
+ */
+at: Vertex, } | { "kind": "line",
+/**
+ * In order.
+ */
+vertices: Array<Vertex>, } | { "kind": "polygon" } & Polygon;
+
+/**
+ * Where a mission's ground heights come from.
+ */
+export type Ground = { "kind": "unknown" } | { "kind": "flat" } | { "kind": "elevation",
+/**
+ * The file's name, as the user knows it.
+ */
+name: string,
+/**
+ * SHA-256 of its content, in hexadecimal.
+ */
+digest: string, };
+
+/**
+ * A height, and what it is measured from.
+ */
+export type Height = {
+/**
+ * Upwards.
+ */
+metres: number,
+/**
+ * Its zero.
+ */
+above: HeightReference, };
+
+/**
+ * The zero of a [`Height`].
+ */
+export type HeightReference = "sea_level" | "ellipsoid" | "home" | "ground";
+
+/**
+ * A file, read.
+ */
+export type Imported = {
+/**
+ * What it holds.
+ */
+mission: Mission,
+/**
+ * Whether the settings and roles are the file's own, rather than defaults.
+ */
+saved_by_artex: boolean,
+/**
+ * What could not be carried over.
+ */
+report: Array<string>, };
+
+/**
+ * Facts about this station that do not change while it runs.
+ */
+export type Info = {
+/**
+ * ARTEX's version.
+ */
+version: string,
+/**
+ * Where it keeps its state and logs.
+ */
+data_dir: string,
+/**
+ * Endings of the files that it imports, in lower case and without the dot.
+ */
+mission_endings: Array<string>,
+/**
+ * Endings of elevation files.
+ */
+elevation_endings: Array<string>,
+/**
+ * The settings of a new mission.
+ */
+default_settings: Settings,
+/**
+ * The fastest that a simulator runs.
+ */
+max_speedup: number,
+/**
+ * The most simulators that one rehearsal may start.
+ */
+max_simulators: number,
+/**
+ * Whether fetching map tiles is switched off.
+ */
+offline: boolean, };
+
+/**
+ * One run of a plan.
+ */
+export type Job = {
+/**
+ * Counts from 1 on each board.
+ */
+id: number,
+/**
+ * The mission's name.
+ */
+name: string,
+/**
+ * False for a rehearsal.
+ */
+live: boolean,
+/**
+ * How far it has come.
+ */
+state: JobState,
+/**
+ * When it was posted.
+ */
+created_at: string,
+/**
+ * When it ended.
+ */
+finished_at: string | null,
+/**
+ * Why it failed or was cancelled.
+ */
+reason: string | null,
+/**
+ * The length of all its routes.
+ */
+route_m: number,
+/**
+ * How much of that has been flown.
+ */
+flown_m: number, };
+
+/**
+ * What the map shows of a job.
+ */
+export type JobMap = {
+/**
+ * As it was when posted.
+ */
+mission: Mission,
+/**
+ * The plan; a task's track is the one with its `planned_for` and `sortie`.
+ */
+planned: Array<Track>,
+/**
+ * Each flight so far, from its first point.
+ */
+flown: Array<Trail>, };
+
+/**
+ * How far a [`Job`] has come.
+ */
+export type JobState = "ready" | "in_progress" | "completed" | "failed" | "cancelled";
+
+/**
+ * A position in WGS 84 degrees.
+ */
+export type LatLon = {
+/**
+ * Degrees north, -90 to 90.
+ */
+lat: number,
+/**
+ * Degrees east, -180 to 180.
+ */
+lon: number, };
+
+/**
+ * What a plan may not break.
+ */
+export type Limits = {
+/**
+ * Greatest height above the ground.
+ */
+ceiling_m: number,
+/**
+ * Least height above the ground, take-off and landing apart.
+ */
+clearance_m: number,
+/**
+ * Least distance from a no-fly zone or the fence.
+ */
+zone_margin_m: number,
+/**
+ * Least distance between airborne aircraft.
+ */
+separation_m: number,
+/**
+ * Share of a full battery left on landing.
+ */
+reserve_percent: number, };
+
+/**
+ * Shapes, what each is for, and how they are to be flown.
+ */
+export type Mission = {
+/**
+ * Shown on the board.
+ */
+name: string,
+/**
+ * In the order drawn or read.
+ */
+features: Array<Feature>,
+/**
+ * Heights, speeds, fleet and limits.
+ */
+settings: Settings, };
+
+/**
+ * An operator's word to a worker.
+ */
+export type Order = "clear" | "hold" | "resume" | "return" | "land";
+
+/**
+ * An order for one worker, or for all that are flying.
+ */
+export type OrderRequest = {
+/**
+ * What to do.
+ */
+order: Order,
+/**
+ * Without one, all. A take-off is cleared for one worker only.
+ */
+worker_id: string | null, };
+
+/**
+ * Who an order went to.
+ */
+export type OrderSent = {
+/**
+ * Their ids.
+ */
+workers: Array<string>, };
+
+/**
+ * How a shape is flown.
+ */
+export type Pattern = { "kind": "waypoint" } | { "kind": "scan",
+/**
+ * The lines' bearing, clockwise from north. Without one the planner picks the quickest.
+ */
+direction_deg: number | null, };
+
+/**
+ * What a [`Worker`] is doing.
+ */
+export type Phase = "not_ready" | "idle" | "awaiting_battery" | "preparing" | "awaiting_airspace" | "awaiting_clearance" | "flying";
+
+/**
+ * An area with holes. Rings run either way round and do not repeat their first vertex.
+ */
+export type Polygon = {
+/**
+ * The boundary.
+ */
+outer: Array<Vertex>,
+/**
+ * Parts left out.
+ */
+holes: Array<Array<Vertex>>, };
+
+/**
+ * A job, posted.
+ */
+export type Posted = {
+/**
+ * The new job.
+ */
+id: number, };
+
+/**
+ * A plan for the map. If any problem is blocking there are no sorties.
+ */
+export type Preview = {
+/**
+ * In order of take-off.
+ */
+sorties: Array<SortiePreview>,
+/**
+ * From the first take-off to the last landing.
+ */
+duration_s: number,
+/**
+ * What blocks the plan, or should be known before launch.
+ */
+problems: Array<Problem>, };
+
+/**
+ * One thing wrong with a mission or a flight.
+ */
+export type Problem = {
+/**
+ * Stable, in snake case, for programs.
+ */
+code: string,
+/**
+ * A sentence for people: the cause and, where there is one, the cure.
+ */
+message: string,
+/**
+ * Whether it stops the flight.
+ */
+severity: Severity,
+/**
+ * The place, if it has one.
+ */
+at: LatLon | null, };
+
+/**
+ * What a shape is for.
+ */
+export type Role = { "kind": "work",
+/**
+ * How.
+ */
+pattern: Pattern, } | { "kind": "no_fly" } | { "kind": "fence" } | { "kind": "launch_site" } | { "kind": "unused" };
+
+/**
+ * How to reach a server, as the connection screen asks for it.
+ */
+export type Server = {
+/**
+ * A name or an address.
+ */
+host: string,
+/**
+ * Usually 5432.
+ */
+port: number,
+/**
+ * An existing database, in which ARTEX keeps to the schema `artex`.
+ */
+database: string,
+/**
+ * A role that may create that schema, or owns it.
+ */
+user: string,
+/**
+ * Never sent back by the API; left out there, the stored one is kept.
+ */
+password: string | null,
+/**
+ * How the connection is protected.
+ */
+tls: Tls,
+/**
+ * A certificate authority to trust beside the system's, as PEM text.
+ */
+root_certificate: string | null, };
+
+/**
+ * Heights, speeds, fleet and limits.
+ */
+export type Settings = {
+/**
+ * Height of the work above the ground, where a vertex has none of its own.
+ */
+altitude_m: number,
+/**
+ * Ground speed, at work and in transit.
+ */
+speed_m_s: number,
+/**
+ * Distance between scan lines.
+ */
+spacing_m: number,
+/**
+ * Distance between photos on work legs. Without one the camera is not triggered.
+ */
+photo_every_m: number | null,
+/**
+ * False for work that must not be done twice: after a lost flight its remainder waits for the
+ * worker's journal or an operator.
+ */
+repeatable: boolean,
+/**
+ * How many aircraft share the work.
+ */
+aircraft: number,
+/**
+ * What each of them can do.
+ */
+profile: AircraftProfile,
+/**
+ * What a plan may not break.
+ */
+limits: Limits,
+/**
+ * Where ground heights come from.
+ */
+ground: Ground, };
+
+/**
+ * Whether a [`Problem`] stops the flight.
+ */
+export type Severity = "blocking" | "warning";
+
+/**
+ * One sortie of a [`Preview`].
+ */
+export type SortiePreview = {
+/**
+ * From its pad and back, in mission time.
+ */
+track: Track,
+/**
+ * Ground distance, transit included.
+ */
+distance_m: number,
+/**
+ * The share of a full battery that it uses.
+ */
+battery_percent: number, };
+
+/**
+ * A mission to plan and post.
+ */
+export type Submission = {
+/**
+ * What to fly.
+ */
+mission: Mission,
+/**
+ * Who flies it.
+ */
+crew: Crew, };
+
+/**
+ * A row of `task_queue`, without its payload.
+ */
+export type TaskRow = {
+/**
+ * Counts from 1 on each board.
+ */
+id: number,
+/**
+ * The job it belongs to.
+ */
+job_id: number,
+/**
+ * False for a rehearsal.
+ */
+live: boolean,
+/**
+ * The pattern of its work.
+ */
+task_type: TaskType,
+/**
+ * How far it has come.
+ */
+status: TaskStatus,
+/**
+ * The aircraft of the plan that it was meant for, such as `A1`.
+ */
+planned_for: string,
+/**
+ * Its place among that aircraft's sorties, from 1.
+ */
+sortie: number,
+/**
+ * The worker that holds it, or held it to the end.
+ */
+assigned_to: string | null,
+/**
+ * Whether that worker's launch is committed.
+ */
+launched: boolean,
+/**
+ * The length of its route; for a remainder, of what was left.
+ */
+route_m: number,
+/**
+ * How much of that has been flown.
+ */
+flown_m: number,
+/**
+ * The task whose unflown part this is.
+ */
+remainder_of: number | null,
+/**
+ * A remainder of work that must not be repeated, waiting for a journal or an operator.
+ */
+held: boolean,
+/**
+ * The unfinished tasks that it waits for.
+ */
+waits_for: Array<number>,
+/**
+ * What went wrong last.
+ */
+error_msg: string | null, };
+
+/**
+ * How far a task has come.
+ */
+export type TaskStatus = "pending" | "assigned" | "completed" | "failed" | "timeout" | "cancelled";
+
+/**
+ * The pattern of a task's work.
+ */
+export type TaskType = "waypoint" | "scan";
+
+/**
+ * An aircraft's last report.
+ */
+export type Telemetry = {
+/**
+ * Degrees north.
+ */
+lat: number,
+/**
+ * Degrees east.
+ */
+lon: number,
+/**
+ * Metres above the take-off point.
+ */
+above_home_m: number,
+/**
+ * Clockwise from north.
+ */
+heading_deg: number,
+/**
+ * Over the ground.
+ */
+speed_m_s: number,
+/**
+ * Unknown where the autopilot has no battery monitor.
+ */
+battery_percent: number | null,
+/**
+ * Whether the motors may turn.
+ */
+armed: boolean,
+/**
+ * What the autopilot is doing.
+ */
+mode: FlightMode,
+/**
+ * Whether the radio link has been silent for five seconds, which makes the rest stale.
+ */
+link_lost: boolean, };
+
+/**
+ * How a connection is protected.
+ */
+export type Tls = "verify" | "encrypt" | "off";
+
+/**
+ * One sortie's path, planned or flown, from the ground to the ground.
+ */
+export type Track = {
+/**
+ * Who flies it.
+ */
+aircraft: string,
+/**
+ * Counts that aircraft's sorties from 1.
+ */
+sortie: number,
+/**
+ * In order of time.
+ */
+points: Array<TrackPoint>, };
+
+/**
+ * One point of a [`Track`].
+ */
+export type TrackPoint = {
+/**
+ * Degrees north.
+ */
+lat: number,
+/**
+ * Degrees east.
+ */
+lon: number,
+/**
+ * Metres above sea level.
+ */
+msl_m: number,
+/**
+ * Mission time.
+ */
+time_s: number,
+/**
+ * Whether the payload is on for the leg that ends here.
+ */
+work: boolean, };
+
+/**
+ * A stretch of the path that one attempt really flew.
+ */
+export type Trail = {
+/**
+ * Identifies the flight.
+ */
+attempt: number,
+/**
+ * The task flown.
+ */
+task_id: number,
+/**
+ * Its job.
+ */
+job_id: number,
+/**
+ * Who flew it.
+ */
+worker_id: string,
+/**
+ * How many of the flight's points come before these.
+ */
+first: number,
+/**
+ * In mission time, which starts at the job's first launch and runs at the simulator's speed.
+ */
+points: Array<TrackPoint>, };
+
+/**
+ * A corner of a shape.
+ */
+export type Vertex = {
+/**
+ * Degrees north.
+ */
+lat: number,
+/**
+ * Degrees east.
+ */
+lon: number,
+/**
+ * Without one, the vertex is flown at the mission's altitude.
+ */
+height?: Height, };
+
+/**
+ * A worker and its aircraft.
+ */
+export type Worker = {
+/**
+ * Chosen by whoever started it.
+ */
+id: string,
+/**
+ * False only for ARTEX's own simulator; unknown until the aircraft has answered.
+ */
+live: boolean | null,
+/**
+ * For a rehearsal's own simulator, the aircraft of the plan that it stands for, such as `A1`.
+ */
+stands_for: string | null,
+/**
+ * Whether its lease has lapsed. The other fields are then its last word.
+ */
+lost: boolean,
+/**
+ * By the database's clock.
+ */
+last_heartbeat: string,
+/**
+ * What it is doing.
+ */
+phase: Phase,
+/**
+ * Why it waits, or what went wrong last.
+ */
+note: string | null,
+/**
+ * The task it holds.
+ */
+task_id: number | null,
+/**
+ * That task's job.
+ */
+job_id: number | null,
+/**
+ * For a launched task, the latest time at which the aircraft could still be in the air.
+ */
+airborne_until: string | null,
+/**
+ * The aircraft's last report.
+ */
+telemetry: Telemetry | null, };
