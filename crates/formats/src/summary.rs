@@ -1,6 +1,6 @@
 //! What a file holds, in figures.
 
-use artex_mission::{Geometry, Vertex};
+use artex_mission::{Geometry, LocalFrame, Vertex};
 use geographiclib_rs::{Geodesic, PolygonArea, Winding};
 use serde::Serialize;
 use ts_rs::TS;
@@ -66,13 +66,30 @@ impl Summary {
     }
 }
 
+/// Within a few kilometres a flat frame is right to a part in a million, and far quicker than geodesics.
+fn is_near(a: &Vertex, b: &Vertex) -> bool {
+    (a.lat - b.lat).abs().max((a.lon - b.lon).abs()) < 0.05
+}
+
 fn length_m(path: &[Vertex]) -> f64 {
-    path.windows(2).map(|leg| leg[0].position().distance_m(leg[1].position())).sum()
+    let leg_m = |from: &Vertex, to: &Vertex| {
+        if !is_near(from, to) {
+            return from.position().distance_m(to.position());
+        }
+        let [east, north] = LocalFrame::new(from.position()).to_metres(to.position());
+        east.hypot(north)
+    };
+    path.windows(2).map(|leg| leg_m(&leg[0], &leg[1])).sum()
 }
 
 fn area_m2(earth: &Geodesic, ring: &[Vertex]) -> f64 {
-    if ring.len() < 3 {
-        return 0.0;
+    let [first, _, _, ..] = ring else { return 0.0 };
+    if ring.iter().all(|vertex| is_near(first, vertex)) {
+        let frame = LocalFrame::new(first.position());
+        let corners: Vec<[f64; 2]> = ring.iter().map(|vertex| frame.to_metres(vertex.position())).collect();
+        // The closing edge ends at the origin, and so adds nothing.
+        let twice_m2: f64 = corners.windows(2).map(|edge| edge[0][0] * edge[1][1] - edge[1][0] * edge[0][1]).sum();
+        return twice_m2.abs() / 2.0;
     }
     let mut area = PolygonArea::new(earth, Winding::CounterClockwise);
     ring.iter().for_each(|vertex| area.add_point(vertex.lat, vertex.lon));

@@ -54,6 +54,13 @@ fn every_shape_in_nested_folders_is_read_and_measured() {
 }
 
 #[test]
+fn short_legs_and_large_areas_are_measured_as_well() {
+    assert!((open("a.kml", line("", "0,0 0.01,0")).summary().length_m - 1113.1949).abs() < 0.001);
+    let eighth_of_the_globe = open("a.kml", "<Polygon><coordinates>0,0 0,90 90,0</coordinates></Polygon>");
+    assert!((eighth_of_the_globe.summary().area_m2 * 8.0 / 1e6 - 510_065_621.7).abs() < 0.1);
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
     let utf16 = format!("\u{feff}{}", FARM.replace("UTF-8", "UTF-16"));
     let prefixed = ["Placemark", "Polygon", "coordinates"].iter().fold(FARM.to_owned(), |text, tag| {
