@@ -34,7 +34,7 @@ impl<'a> Layout<'a> {
         }
         for names in [[LATITUDE, LONGITUDE], [&["y"], &["x"]]] {
             for separator in SEPARATORS {
-                for (table, header) in rows(text, separator).take(MAX_TITLE_ROWS) {
+                for (table, header) in first_rows(text, separator) {
                     let [lat, lon] = names.map(|names| columns(&header, names));
                     let place = |error: ReadError| error.at(text, offset_in(text, table));
                     let layout = match (&lat[..], &lon[..]) {
@@ -69,9 +69,9 @@ impl<'a> Layout<'a> {
     /// A table that starts at the first row with a number, and has just two columns as precise as degrees.
     fn without_header(text: &'a str, separator: u8) -> Option<Self> {
         let has_number = |row: &StringRecord| row.iter().any(|cell| number_in_cell(cell).is_ok());
-        let (table, _) = rows(text, separator).take(MAX_TITLE_ROWS).find(|(_, row)| has_number(row))?;
+        let (table, _) = first_rows(text, separator).find(|(_, row)| has_number(row))?;
         let mut precise = BTreeSet::new();
-        for (_, row) in rows(table, separator).take(MAX_TITLE_ROWS) {
+        for (_, row) in first_rows(table, separator) {
             precise.extend((0..row.len()).filter(|column| is_precise(&row[*column])));
         }
         let [lat, lon] = Vec::from_iter(precise)[..] else { return None };
@@ -104,6 +104,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = (&str, StringRecord)>
         let start = row.position().and_then(|position| text.get(position.byte() as usize..));
         (start.unwrap_or(text).trim_start_matches(['\r', '\n']), row)
     })
+}
+
+/// The rows among which a header may be. Only the file's start is read, as a stray quotation mark makes one row of all.
+fn first_rows(text: &str, separator: u8) -> impl Iterator<Item = (&str, StringRecord)> {
+    let head = &text[..text.floor_char_boundary(MAX_ROW_BYTES)];
+    rows(head, separator).take(MAX_TITLE_ROWS).map(move |(start, row)| (&text[offset_in(text, start)..], row))
 }
 
 /// The columns with one of these headings, whatever their case, punctuation and unit.
