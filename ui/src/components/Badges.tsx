@@ -2,7 +2,8 @@ import { CircleHelp, FlaskConical, Radio } from "lucide-react";
 import { t } from "../messages";
 
 /** Null is an aircraft that has not said what it is, and so is treated as real. */
-export const modeOf = (live: boolean | null) => (live === null ? "unknown" : live ? "live" : "rehearsal");
+export const modeOf = (live: boolean | null): keyof typeof ICONS =>
+  live === null ? "unknown" : live ? "live" : "rehearsal";
 
 const ICONS = { live: Radio, rehearsal: FlaskConical, unknown: CircleHelp };
 

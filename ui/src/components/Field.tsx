@@ -82,14 +82,15 @@ export function Field({ name, label, text, check, onCommit, unit, placeholder, l
 
 interface NumberProps extends Pick<Props, "name" | "label" | "unit" | "layout"> {
   value: number | null;
-  range: [least: number, most: number];
+  range?: [least: number, most: number];
   whole?: boolean;
   onChange: (value: number) => void;
   /** Lets the field be left empty, and says what that means. */
   empty?: { means: string; onChange: () => void };
 }
 
-export function NumberField({ value, range: [least, most], whole, onChange, empty, ...rest }: NumberProps) {
+export function NumberField({ value, range = [0, 999_999], whole, onChange, empty, ...rest }: NumberProps) {
+  const [least, most] = range;
   const check = (text: string) => {
     if (empty && text.trim() === "") return null;
     const number = parseNumber(text);

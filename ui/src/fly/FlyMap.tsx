@@ -75,6 +75,7 @@ interface Props {
 
 export function FlyMap({ job, view, spot }: Props) {
   const anyPlaced = useStation(({ workers }) => workers.some(({ telemetry }) => telemetry));
+  const anyLive = useStation(({ workers }) => workers.some(({ telemetry, live }) => telemetry && live !== false));
   const extent = (): LatLon[] =>
     view?.planned.flatMap(({ points }) => points) ??
     useStation.getState().workers.flatMap(({ telemetry }) => telemetry ?? []);
@@ -94,6 +95,12 @@ export function FlyMap({ job, view, spot }: Props) {
                 <ModeBadge live={job.live} />
                 {job.live ? t.mode.liveMeans : t.mode.rehearsalMeans}
               </p>
+              {!job.live && anyLive && (
+                <p className="floating">
+                  <ModeBadge live />
+                  {t.mode.liveToo}
+                </p>
+              )}
             </div>
           )}
         </>

@@ -35,7 +35,7 @@ export class Tiles extends L.GridLayer {
       } catch {
         // Offline and not cached is the usual case in the field.
       }
-      if (tile.isConnected) done(undefined, tile);
+      done(undefined, tile);
     });
     setTimeout(runWaiting);
     return tile;

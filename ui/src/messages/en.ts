@@ -29,7 +29,7 @@ export const en = {
     h: "h",
     percent: "%",
     degrees: "°",
-    times: "×",
+    times: "times",
   },
   mode: {
     live: "LIVE",
@@ -38,6 +38,7 @@ export const en = {
     short: { live: "LIVE", rehearsal: "SIM", unknown: "?" },
     liveMeans: "Real aircraft fly this job",
     rehearsalMeans: "Only simulators fly this job",
+    liveToo: "Real aircraft are on this map too",
   },
   errors: {
     unreachable: "The station does not answer.",
@@ -278,7 +279,7 @@ export const en = {
     says: {
       held: "Held, as it must not be flown twice",
       waitsFor: (ids: number[]) => `After ${ids.length === 1 ? "task" : "tasks"} ${some(ids)}`,
-      free: (live: boolean): string => (live ? "Waits for an aircraft" : "Waits for a simulator"),
+      free: (live: boolean): string => (live ? "Waits for a free aircraft" : "Waits for a free simulator"),
       onGround: (worker: string) => `${worker}, not yet launched`,
       flying: (worker: string) => `${worker} is flying it`,
       completed: (worker: string, distance: string) => `${worker} flew ${distance}`,

@@ -27,23 +27,23 @@ function startSketch({ map }: Chart, tool: DrawTool, onCount: (count: number) =>
   const mode = kind === "line" ? "Line" : "Polygon";
   let places: L.LatLng[] = [];
 
-  const events = {
-    click: ({ latlng }: L.LeafletMouseEvent) => {
+  const events: L.LeafletEventHandlerFnMap = {
+    click: ({ latlng }) => {
       if (kind !== "point") return;
       places = [latlng];
       pickTool(null);
     },
-    "pm:drawstart": ({ workingLayer }: { workingLayer: L.Polyline }) => {
+    "pm:drawstart": ({ workingLayer }) => {
       workingLayer.on("pm:vertexadded pm:vertexremoved", () => {
-        places = [...(workingLayer.getLatLngs() as L.LatLng[])];
+        places = [...((workingLayer as L.Polyline).getLatLngs() as L.LatLng[])];
         onCount(places.length);
       });
     },
-    "pm:create": ({ layer }: { layer: L.Layer }) => {
+    "pm:create": ({ layer }) => {
       layer.remove();
       pickTool(null);
     },
-  } as L.LeafletEventHandlerFnMap;
+  };
 
   map.on(events).getContainer().classList.add("drawing");
   if (kind !== "point") {

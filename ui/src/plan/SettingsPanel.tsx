@@ -12,37 +12,36 @@ const { m, mPerS, mPerS2, min, s, percent } = t.units;
 
 type Key = keyof typeof t.settings.names;
 
-/** `per` is how many of the model's units make one of those shown. The planner has the last word on each range. */
+/** `per` is how many of the model's units make one of those shown. Ranges are the planner's to judge. */
 interface Spec {
   unit?: string;
-  range: [number, number];
   whole?: boolean;
   per?: number;
 }
 
 const FLIGHT = {
-  aircraft: { range: [1, 200], whole: true },
-  altitude_m: { unit: m, range: [1, 1000] },
-  speed_m_s: { unit: mPerS, range: [0.1, 100] },
-  spacing_m: { unit: m, range: [0.5, 1000] },
+  aircraft: { whole: true },
+  altitude_m: { unit: m },
+  speed_m_s: { unit: mPerS },
+  spacing_m: { unit: m },
 } satisfies Partial<Record<Key, Spec>>;
 
 const PROFILE: Record<keyof AircraftProfile, Spec> = {
-  endurance_s: { unit: min, range: [0.5, 1440], per: 60 },
-  swap_s: { unit: s, range: [0, 86_400] },
-  top_speed_m_s: { unit: mPerS, range: [0.1, 100] },
-  acceleration_m_s2: { unit: mPerS2, range: [0.1, 20] },
-  climb_m_s: { unit: mPerS, range: [0.1, 30] },
-  descent_m_s: { unit: mPerS, range: [0.1, 30] },
-  max_mission_items: { range: [10, 65_535], whole: true },
+  endurance_s: { unit: min, per: 60 },
+  swap_s: { unit: s },
+  top_speed_m_s: { unit: mPerS },
+  acceleration_m_s2: { unit: mPerS2 },
+  climb_m_s: { unit: mPerS },
+  descent_m_s: { unit: mPerS },
+  max_mission_items: { whole: true },
 };
 
 const LIMITS: Record<keyof Limits, Spec> = {
-  ceiling_m: { unit: m, range: [1, 5000] },
-  clearance_m: { unit: m, range: [0, 1000] },
-  zone_margin_m: { unit: m, range: [0, 5000] },
-  separation_m: { unit: m, range: [0, 1000] },
-  reserve_percent: { unit: percent, range: [0, 90] },
+  ceiling_m: { unit: m },
+  clearance_m: { unit: m },
+  zone_margin_m: { unit: m },
+  separation_m: { unit: m },
+  reserve_percent: { unit: percent },
 };
 
 interface NumbersProps<K extends Key> {
@@ -108,7 +107,6 @@ export function SettingsPanel() {
           label={t.settings.photos}
           unit={m}
           value={settings.photo_every_m}
-          range={[0.1, 10_000]}
           onChange={(photo_every_m) => editSettings({ photo_every_m })}
           empty={{ means: t.settings.noPhotos, onChange: () => editSettings({ photo_every_m: null }) }}
         />
