@@ -53,6 +53,9 @@ pub enum Error {
     /// Another order was given before this one was confirmed.
     #[error("a newer order took its place")]
     Superseded,
+    /// A hold, return or landing was ordered during the launch.
+    #[error("an order stopped the take-off")]
+    LaunchStopped,
     /// No mission has been read back and found right since the last upload began.
     #[error("the aircraft holds no checked mission")]
     NotLoaded,

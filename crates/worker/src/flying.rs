@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use artex_board::{Order, Phase, Progress};
-use artex_flight::{Mode, Program, State};
-use tokio::sync::broadcast::Receiver;
+use artex_flight::{Mode, Program};
+use tokio::time::MissedTickBehavior;
 
 use crate::follower::{Follower, Place};
 use crate::journal::Journal;
@@ -19,9 +19,7 @@ impl Worker {
     /// Arms the aircraft for a committed launch, and follows it until the journal has an outcome.
     pub(crate) async fn fly(&self, journal: &mut Journal, program: Program) {
         self.pulse.show(Phase::Flying, None);
-        let reports = self.vehicle.reports();
-        let refusal = self.vehicle.launch().await.err().map(|error| error.to_string());
-        self.follow(journal, reports, Some(program), refusal, false).await;
+        self.follow(journal, Some(program), false).await;
     }
 
     /// Picks up a sortie that an earlier run launched. The journal is left open only if the worker is stopped first.
@@ -38,7 +36,7 @@ impl Worker {
         });
         if let Some(program) = found.await {
             self.pulse.show(Phase::Flying, None);
-            self.follow(journal, self.vehicle.reports(), program, None, true).await;
+            self.follow(journal, program, true).await;
         }
     }
 
@@ -54,35 +52,38 @@ impl Worker {
         Ok(self.vehicle.holds(&program).await.map_err(|error| error.to_string())?.then_some(program))
     }
 
-    async fn follow(
-        &self,
-        journal: &mut Journal,
-        mut reports: Receiver<State>,
-        program: Option<Program>,
-        refusal: Option<String>,
-        restarted: bool,
-    ) {
+    /// Unless `restarted`, this launches too, so that orders and progress flow from the first moment.
+    async fn follow(&self, journal: &mut Journal, program: Option<Program>, restarted: bool) {
+        let mut reports = self.vehicle.reports();
         let mut follower = Follower::new(journal.sortie.clone(), journal.mark, &journal.track, restarted);
-        let give_up_at = Instant::now() + ARMING_DOUBT;
+        let mut launch = std::pin::pin!(self.vehicle.launch());
+        let (mut launch_ended_at, mut refusal) = (restarted.then(Instant::now), None);
         let mut was_armed = restarted;
         let mut journal_time = tokio::time::interval(JOURNAL_EVERY);
+        journal_time.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut obeying = std::pin::pin!(self.obey(journal.sortie.attempt));
         loop {
             tokio::select! {
+                // The launch goes first, so that it is there for even the earliest order to stop.
+                biased;
+                result = &mut launch, if launch_ended_at.is_none() => {
+                    (launch_ended_at, refusal) = (Some(Instant::now()), result.err().map(|error| error.to_string()));
+                }
+                never = &mut obeying => never,
+                _ = journal_time.tick() => self.publish(journal, &mut follower, program.is_none()).await,
                 // A lagging receiver has only skipped reports, and the follower allows for gaps.
-                report = reports.recv() => if let Ok(state) = report {
+                Ok(state) = reports.recv() => {
                     let place = program.as_ref().map_or_else(Place::default, |program| Place {
                         heading_for: state.item.and_then(|item| program.point_for(item)),
                         complete: state.mission_complete,
                     });
                     follower.observe(&state, place);
                     was_armed |= state.armed;
-                    if !state.armed && state.on_ground && (was_armed || state.heard_at > give_up_at) {
+                    let is_settled = launch_ended_at.is_some_and(|at| was_armed || state.heard_at > at + ARMING_DOUBT);
+                    if !state.armed && state.on_ground && is_settled {
                         break;
                     }
-                },
-                _ = journal_time.tick() => self.publish(journal, &mut follower, program.is_none()).await,
-                never = &mut obeying => never,
+                }
             }
         }
         let mut outcome = follower.finish();
@@ -141,7 +142,8 @@ impl Worker {
 
     async fn carry_out(&self, order: Order) -> Result<(), String> {
         // Without waiting for a live link: the aircraft may hear us though we do not hear it.
-        if self.vehicle.state().borrow().as_ref().is_some_and(|state| state.mode == Mode::Pilot) {
+        // Before a launch it stands disarmed in a manual mode, with nobody at the controls.
+        if self.vehicle.state().borrow().as_ref().is_some_and(|state| state.armed && state.mode == Mode::Pilot) {
             return Err("a pilot has the controls".into());
         }
         let off_path = self.pulse.progress.borrow().as_ref().is_some_and(|progress| progress.off_path);
@@ -154,5 +156,73 @@ impl Worker {
             Order::Clear => return Ok(()),
         };
         self.vehicle.order(order).await.map_err(|error| error.to_string())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use artex_board::{Board, PgConnectOptions, WorkerSession};
+    use artex_flight::{Firmware, Link, Vehicle};
+    use artex_mission::AircraftProfile;
+    use artex_sim::Autopilot;
+    use mavlink::dialects::common::{MavCmd, MavMessage};
+
+    use super::*;
+    use crate::Config;
+    use crate::follower::tests::sortie;
+    use crate::journal::Folder;
+    use crate::pulse::Pulse;
+
+    /// A simulator that never hears one command, so that its launch stalls there.
+    fn deaf_to(command: MavCmd, stalled: tokio::sync::mpsc::Sender<()>) -> Vehicle {
+        let ((station, mut ground), (mut air, aircraft)) = (Link::pair(), Link::pair());
+        let (home, profile) = (sortie().flight.points[0].at.position(), AircraftProfile::default());
+        let config = artex_sim::Config { home, home_msl_m: 0.0, profile, reserve_percent: 25.0, speedup: 1.0 };
+        tokio::spawn(artex_sim::run(config, aircraft));
+        tokio::spawn(async move {
+            while let Some((from, message)) =
+                tokio::select! { up = ground.receive() => up, down = air.receive() => down }
+            {
+                match message {
+                    MavMessage::COMMAND_LONG(sent) if sent.command == command => drop(stalled.try_send(())),
+                    _ if from == Autopilot::ADDRESS => ground.send(from, [message]),
+                    _ => air.send(from, [message]),
+                }
+            }
+        });
+        Vehicle::new(station)
+    }
+
+    async fn order_during_launch(stall_at: MavCmd, order: Order) {
+        let (dir, (stalls, mut stalled)) = (tempfile::tempdir().unwrap(), tokio::sync::mpsc::channel(1));
+        let config = Config { id: "w1".into(), journal_dir: dir.path().into(), full_battery_s: 1600.0, crew: None };
+        let folder = Folder::open(dir.path(), "w1").await.unwrap();
+        let board = Board::lazy(PgConnectOptions::new().socket(dir.path()));
+        let session = WorkerSession { board, id: config.id.clone(), session: folder.session.clone() };
+        let (pulse, vehicle) = (Pulse::new(&config), deaf_to(stall_at, stalls));
+        let worker = Worker { config, session, vehicle, folder, pulse, stop: Default::default() };
+        let mut journal = worker.folder.begin(sortie()).await.unwrap();
+        let program = Program::new(&journal.sortie.flight, Firmware::ArduPilot);
+        worker.vehicle.load(&program).await.unwrap();
+
+        let operator = async {
+            stalled.recv().await;
+            let mut progress = worker.pulse.progress.subscribe();
+            progress.wait_for(|now| now.as_ref().is_some_and(|now| now.flight_left_s.is_some())).await.unwrap();
+            worker.pulse.order.send_replace(Some((sortie().attempt, 1, order)));
+        };
+        tokio::join!(worker.fly(&mut journal, program), operator);
+        assert_eq!(journal.outcome.unwrap().reason.unwrap(), "an order stopped the take-off");
+        assert!(!worker.aircraft().unwrap().armed && !journal.mark.under_way);
+    }
+
+    #[tokio::test]
+    async fn a_launch_under_way_is_on_the_heartbeat_and_an_order_cuts_it_short() {
+        tokio::join!(
+            order_during_launch(MavCmd::MAV_CMD_MISSION_START, Order::Hold),
+            order_during_launch(MavCmd::MAV_CMD_MISSION_START, Order::Land),
+            // Here the aircraft is still in the manual mode in which it booted.
+            order_during_launch(MavCmd::MAV_CMD_DO_SET_MODE, Order::Return),
+        );
     }
 }

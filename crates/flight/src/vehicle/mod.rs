@@ -33,6 +33,8 @@ struct Shared {
     checked: watch::Sender<Option<Program>>,
     /// Signals each new order.
     orders: watch::Sender<()>,
+    /// Signals each order that a launch must not outlive.
+    stops: watch::Sender<()>,
 }
 
 impl Vehicle {
@@ -43,6 +45,7 @@ impl Vehicle {
             mission_turn: Mutex::new(()),
             checked: Default::default(),
             orders: Default::default(),
+            stops: Default::default(),
         }))
     }
 
@@ -121,19 +124,30 @@ impl Vehicle {
 
     /// Arms and starts the program that [`Self::load`] or [`Self::holds`] last confirmed.
     ///
-    /// After [`Error::NoAnswer`] the aircraft may be flying all the same: only its state can tell.
+    /// A hold, return or landing that is ordered meanwhile ends it with [`Error::LaunchStopped`]. After
+    /// that or [`Error::NoAnswer`] the aircraft may be flying all the same: only its state can tell.
     pub async fn launch(&self) -> Result<(), Error> {
-        let _turn = self.0.mission_turn.lock().await;
-        let firmware = self.disarmed_firmware().await?;
-        if self.0.checked.borrow().is_none() {
-            return Err(Error::NotLoaded);
-        }
-        self.rewind(firmware).await?;
-        if firmware == Firmware::ArduPilot {
-            self.select("prepare for take-off", [copter_mode::GUIDED as f32, 0.0], Mode::Guided).await?;
-        }
-        let started = self.arm_and_start(firmware).await;
-        if started.is_err() && !self.is_airborne() {
+        let mut stops = self.0.stops.subscribe();
+        let mut may_be_armed = false;
+        let launch = async {
+            let _turn = self.0.mission_turn.lock().await;
+            let firmware = self.disarmed_firmware().await?;
+            if self.0.checked.borrow().is_none() {
+                return Err(Error::NotLoaded);
+            }
+            self.rewind(firmware).await?;
+            if firmware == Firmware::ArduPilot {
+                self.select("prepare for take-off", [copter_mode::GUIDED as f32, 0.0], Mode::Guided).await?;
+            }
+            may_be_armed = true;
+            self.arm_and_start(firmware).await
+        };
+        let started = tokio::select! {
+            biased;
+            _ = stops.changed() => Err(Error::LaunchStopped),
+            started = launch => started,
+        };
+        if started.is_err() && may_be_armed && !self.is_airborne() {
             // Not forced, so an autopilot that has lifted off after all refuses.
             let disarm = command("disarm", MavCmd::MAV_CMD_COMPONENT_ARM_DISARM, &[0.0]);
             if let Err(error) = self.0.session.command(disarm.until(heartbeat(|beat| !is_armed(beat)))).await {

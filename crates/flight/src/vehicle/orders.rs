@@ -28,6 +28,9 @@ impl Vehicle {
     /// Gives an order, and returns once the autopilot shows that it is following it. A newer
     /// order ends an older one that is still being sent, so the last word always stands.
     pub async fn order(&self, order: Order) -> Result<(), Error> {
+        if order != Order::Resume {
+            self.0.stops.send_replace(());
+        }
         self.0.orders.send_replace(());
         let mut newer = self.0.orders.subscribe();
         tokio::select! {

@@ -9,7 +9,7 @@ fn at(east: f64, north: f64) -> LatLon {
 }
 
 /// Up, 100 m east, 400 m of work further east, home and down.
-fn follower(restarted: bool) -> Follower {
+pub(crate) fn sortie() -> Sortie {
     let rows =
         [(0, 0, 0, 0), (0, 50, 20, 0), (100, 50, 30, 0), (500, 50, 70, 400), (0, 50, 120, 400), (0, 0, 140, 400)];
     let points = rows.map(|(east, msl, time, route)| {
@@ -18,9 +18,11 @@ fn follower(restarted: bool) -> Follower {
         FlightPoint { at, time_s: f64::from(time), route_m: f64::from(route) }
     });
     let flight = Flight { points: points.to_vec(), return_height_m: 50.0, photo_every_m: None };
-    let sortie =
-        Sortie { board: String::new(), attempt: 1, from_m: 0.0, to_m: 400.0, flight, speedup: None, boot_s: 1000.0 };
-    Follower::new(sortie, Mark { under_way: restarted, ..Mark::default() }, &[], restarted)
+    Sortie { board: String::new(), attempt: 1, from_m: 0.0, to_m: 400.0, flight, speedup: None, boot_s: 1000.0 }
+}
+
+fn follower(restarted: bool) -> Follower {
+    Follower::new(sortie(), Mark { under_way: restarted, ..Mark::default() }, &[], restarted)
 }
 
 fn flying(time_s: f64, east: f64, north: f64, mode: Mode) -> State {
