@@ -54,7 +54,7 @@ pub fn join(task: &Task, from_m: f64, pad: LatLon, traffic: &[Traffic]) -> Resul
     let direct = build(&out, &back)?;
 
     let near = traffic.iter().enumerate();
-    let (indices, traffic): (Vec<usize>, Vec<Occupied>) =
+    let (indices, mut traffic): (Vec<usize>, Vec<Occupied>) =
         near.filter_map(|(index, other)| Some((index, other.occupied(&space, pad, out[0].msl_m)?))).unzip();
     let in_the_way = |paths: &[&[Node]]| -> Vec<usize> {
         let conflicts = |other: &Occupied| paths.iter().any(|path| other.conflicts(path, limits.separation_m));
@@ -65,17 +65,26 @@ pub fn join(task: &Task, from_m: f64, pad: LatLon, traffic: &[Traffic]) -> Resul
         return Err(JoinError::Blocked { by });
     }
     let by = in_the_way(&[&out, &back]);
-    if by.is_empty() {
-        return Ok(direct);
-    }
-    let cleared = |transit: Vec<Node>, target: Node| {
-        if in_the_way(&[&transit]).is_empty() {
-            return Some(transit);
+
+    let clear_of = |traffic: &[Occupied]| {
+        let is_clear = |path: &[Node]| !traffic.iter().any(|other| other.conflicts(path, limits.separation_m));
+        let cleared = |transit: &Vec<Node>, target: Node| match is_clear(transit) {
+            true => Some(transit.clone()),
+            false => Search::new(&space, traffic, origin, task.transit_height_m, target)?.run(),
+        };
+        if is_clear(&out) && is_clear(&back) {
+            return Some(direct.clone());
         }
-        Search::new(&space, &traffic, origin, task.transit_height_m, target)?.run()
+        build(&cleared(&out, first)?, &cleared(&back, last)?).ok()
     };
-    let around = || build(&cleared(out, first)?, &cleared(back, last)?).ok();
-    around().ok_or(JoinError::Blocked { by })
+    // Another aircraft may stand on the task's own pad. If it can be helped, leave it room to take off.
+    let planned_pad = Xy::of(&frame, task.pad);
+    let neighbour = space.least_column(planned_pad).ok().filter(|_| planned_pad.length() > limits.separation_m);
+    let courteous = neighbour.and_then(|column| {
+        traffic.push(column);
+        clear_of(&traffic)
+    });
+    courteous.or_else(|| clear_of(&traffic[..indices.len()])).ok_or(JoinError::Blocked { by })
 }
 
 /// Refuses numbers that would make the geometry meaningless or endless.

@@ -2,7 +2,7 @@
 
 use artex_mission::{AircraftProfile, Limits, LocalFrame, PathPoint, Problem, Terrain};
 
-use crate::{Level, Obstacles, Spot, Xy};
+use crate::{Level, Obstacles, Occupied, Spot, Xy};
 
 /// Legs shorter than this over the ground are vertical.
 pub(crate) const VERTICAL_M: f64 = 0.01;
@@ -71,6 +71,12 @@ impl Airspace<'_> {
     /// The ground at a pad.
     pub fn standing_on(&self, pad: Xy) -> Result<Node, Problem> {
         Ok(Node { at: pad, msl_m: self.ground_m(self.ground, pad)?, speed_m_s: self.speed_m_s, work: false })
+    }
+
+    /// The least air that an aircraft needs above `pad` to take off.
+    pub fn least_column(&self, pad: Xy) -> Result<Occupied, Problem> {
+        let ground = self.standing_on(pad)?;
+        Ok(Occupied::along(&[ground, Node { msl_m: ground.msl_m + self.limits.clearance_m, ..ground }]))
     }
 
     /// From the ground at `pad` straight up, across at `height_m` above the ground, and straight up

@@ -160,11 +160,8 @@ impl Fleet<'_> {
         let is_waiting = |other: &usize| {
             *other != aircraft && self.is_first_at_site(*other) && placed.iter().all(|one| one.aircraft != *other)
         };
-        let column = |other: usize| {
-            let space = self.scene.airspace(self.duties[other].site);
-            let ground = space.standing_on(self.duties[other].berth.pad)?;
-            Ok(Occupied::along(&[ground, Node { msl_m: ground.msl_m + space.limits.clearance_m, ..ground }]))
-        };
+        let column =
+            |other: usize| self.scene.airspace(self.duties[other].site).least_column(self.duties[other].berth.pad);
         (0..self.duties.len()).filter(is_waiting).map(column).collect()
     }
 
@@ -179,7 +176,7 @@ impl Fleet<'_> {
         let is_alone = self.duties.len() == 1;
         let above_site = [Node { at: site, ..self.duties[aircraft].pieces[0].nodes[0] }];
         let is_under_work =
-            self.routes.iter().flatten().any(|route| route.conflicts(&above_site, 2.0 * self.pad_pitch_m()));
+            self.routes.iter().flatten().any(|route| route.conflicts(&above_site, 1.5 * self.pad_pitch_m()));
         // In seconds. Any worker may claim any task, so heights that also suit other pads are preferred.
         let inconvenience = |berth: &Berth| {
             let height_m = berth.transit_height_m;
@@ -188,7 +185,9 @@ impl Fleet<'_> {
                 (height_m == altitude_m, if is_alone { -1e3 } else { 150.0 }),
                 (is_shared, 60.0),
                 (height_m - limits.separation_m < limits.clearance_m, 50.0),
-                (height_m > altitude_m && is_under_work, 40.0),
+                // A climb through the work would bar it; elsewhere, high transits leave room to get out under them.
+                (height_m > altitude_m && is_under_work, 70.0),
+                (height_m < altitude_m && !is_under_work, 20.0),
             ];
             let tolls: f64 = tolls.iter().filter(|toll| toll.0).map(|toll| toll.1).sum();
             tolls + 0.5 * (height_m - altitude_m).abs() + 0.5 * berth.pad.distance(site)

@@ -15,6 +15,7 @@ mod share;
 mod split;
 mod sweep;
 mod tour;
+mod turns;
 mod work;
 
 use artex_mission::{Mission, Plan, Problem, Terrain};

@@ -6,6 +6,7 @@ use artex_mission::{Problem, TaskType};
 use crate::scene::Scene;
 use crate::share::Share;
 use crate::tour::{self, Costs};
+use crate::turns::Turns;
 use crate::work::{Line, Work};
 
 /// How many random changes to try on the order of a plan's lines.
@@ -48,7 +49,15 @@ pub(crate) fn link(scene: &Scene, shares: Vec<Share>) -> Result<Vec<Route>, Prob
         let (space, site) = (scene.airspace(share.site), share.site);
         let works = ordered(scene, share, shakes, |line| is_contested(own, line.ends));
         let mut route = Route { site, nodes: Vec::new(), stretches: Vec::new() };
-        for (task_type, stroke) in strokes(&space, &works)? {
+        for (task_type, mut stroke) in strokes(&space, &works)? {
+            // The board frees a leg only at its end, so a start that another aircraft waits for gets a short one.
+            if let [start, next, ..] = stroke[..]
+                && task_type == TaskType::Waypoint
+                && start.at.distance(next.at) > 4.0 * separation_m
+                && is_contested(own, [start.at; 2])
+            {
+                stroke.insert(1, start.towards(&next, 2.0 * separation_m / start.at.distance(next.at)));
+            }
             if let Some(&from) = route.nodes.last() {
                 let link = link_clear(scene, &space, [from, stroke[0]], &taken, |line| is_contested(own, line))?;
                 route.nodes.extend(&link[1..]);
@@ -76,24 +85,28 @@ fn ordered(scene: &Scene, share: Share, shakes: usize, is_contested: impl Fn(&Li
     let (mut works, mut rest) = (Vec::new(), Vec::new());
     for work in share.works {
         let (first, later) = work.lines.iter().partition(|line| !work.is_ordered && is_contested(line));
-        works.push(Work { lines: first, ..work });
-        rest.push(Work { lines: later, ..work });
+        works.push(work.part(first));
+        rest.push(work.part(later));
     }
     works.append(&mut rest);
     works.retain(|work| !work.lines.is_empty());
 
-    let home = scene.sites[share.site].at;
+    let (home, costs) = (scene.sites[share.site].at, Costs::new(scene.settings));
     for index in (0..works.len()).filter(|&index| !works[index].is_ordered).collect::<Vec<_>>() {
         let start = index.checked_sub(1).map_or(home, |before| works[before].end());
         let finish = works.get(index + 1).map_or(home, Work::start);
-        let lines = &mut works[index].lines;
+        let Work { lines, fields, .. } = &mut works[index];
         let ends: Vec<[Xy; 2]> = lines.iter().map(|line| line.ends).collect();
-        let (order, _) =
-            tour::order(&ends, [start, finish], Costs::new(scene.settings), Some(&scene.obstacles), shakes);
+        let (order, _) = tour::order(&ends, [start, finish], costs, Some(&scene.obstacles), shakes);
         *lines = order
             .into_iter()
             .map(|(line, backwards)| if backwards { lines[line].reversed() } else { lines[line] })
             .collect();
+        // Work that must not be done twice cannot have swaths that overlap at the turns.
+        if scene.settings.repeatable && !fields.is_empty() {
+            *lines =
+                Turns { fields, obstacles: &scene.obstacles, swath_m: scene.settings.spacing_m, costs }.tighten(lines);
+        }
     }
     works
 }

@@ -51,10 +51,7 @@ pub(crate) fn divide(scene: &Scene, works: &[Work], aircraft: usize) -> Vec<Shar
     }
 
     let share = |cuts: &[usize]| {
-        let part = |rows: &[Row]| {
-            let Work { task_type, is_ordered, .. } = works[rows[0].work];
-            Work { task_type, is_ordered, lines: rows.iter().flat_map(|row| row.lines).copied().collect() }
-        };
+        let part = |rows: &[Row]| works[rows[0].work].part(rows.iter().flat_map(|row| row.lines).copied().collect());
         let works = rows[cuts[0]..cuts[1]].chunk_by(|a, b| a.work == b.work).map(part).collect();
         Share { site: estimate.best(cuts[0]..cuts[1]).1, works }
     };

@@ -9,6 +9,8 @@ use crate::share::last_where;
 const MOST_SORTIES: usize = 500;
 /// A long leg is cut at one of this many places.
 const CUTS_IN_LEG: usize = 128;
+/// Cutting a shorter leg would leave a scrap.
+const SHORTEST_CUT_LEG_M: f64 = 10.0;
 
 /// Where an aircraft stands, and how high it travels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +74,7 @@ struct Cutter<'a> {
     route: &'a Route,
     berth: Berth,
     seconds: f64,
-    /// Whether to cut only where a line ends, or failing that a leg.
+    /// Whether to cut in the middle of a line only if a sortie can reach no corner.
     is_tidy: bool,
 }
 
@@ -93,9 +95,11 @@ impl Cutter<'_> {
                     format!("One aircraft would fly more than {most} sorties. Divide the work, or add aircraft.");
                 return Err(Problem::blocking("too_large", message).at(self.node(end).at.position(&self.space.frame)));
             }
-            let stretch = self.stretch_at(end);
-            let is_done = end == self.route.stretches[stretch].last * CUTS_IN_LEG;
-            start = if is_done { self.route.stretches[stretch + 1].first * CUTS_IN_LEG } else { end };
+            start = if self.is_stretch_end(end) {
+                self.route.stretches[self.stretch_at(end) + 1].first * CUTS_IN_LEG
+            } else {
+                end
+            };
         }
     }
 
@@ -111,22 +115,14 @@ impl Cutter<'_> {
         let node =
             last_where(first, self.last_possible(first, finish / CUTS_IN_LEG), |node| holds(node * CUTS_IN_LEG))?;
         let mut end = self.on_work(node * CUTS_IN_LEG).max(start);
-        let stretch = self.route.stretches[self.stretch_at(end)];
-        let is_stretch_done = end == stretch.last * CUTS_IN_LEG;
-        if self.is_tidy && !is_stretch_done && stretch.first * CUTS_IN_LEG > start {
-            end = self.on_work(stretch.first * CUTS_IN_LEG - 1);
-        } else if !is_stretch_done && (end == start || !self.is_tidy) {
-            let leg = &self.route.nodes[end / CUTS_IN_LEG..];
-            // Cutting a short leg would leave a scrap.
-            if leg[0].at.distance(leg[1].at) > 10.0 {
-                end = last_where(end, (end / CUTS_IN_LEG + 1) * CUTS_IN_LEG - 1, holds)?;
-            }
+        let corner = (first + 1..=end / CUTS_IN_LEG).rfind(|&node| self.is_tidy && self.is_corner(node));
+        if let Some(corner) = corner {
+            end = corner * CUTS_IN_LEG;
+        } else if !self.is_stretch_end(end) && self.leg_m(end / CUTS_IN_LEG) > SHORTEST_CUT_LEG_M {
+            end = last_where(end, (end / CUTS_IN_LEG + 1) * CUTS_IN_LEG - 1, holds)?;
         }
-        let is_on_first_node = end > start && self.route.stretches[self.stretch_at(end)].first * CUTS_IN_LEG == end;
-        if is_on_first_node && !is_stretch_done {
-            end = self.on_work(end - 1);
-        }
-        if end > start || (is_stretch_done && holds(start)?) {
+        let end = self.settled(start, end);
+        if end > start || (self.is_stretch_end(start) && holds(start)?) {
             return Ok(end);
         }
         let at = self.node(start).at.position(&self.space.frame);
@@ -143,6 +139,38 @@ impl Cutter<'_> {
             )
             .at(at)
         })
+    }
+
+    /// A cut at `end`, moved back if it would begin a line without flying any of it, or part two
+    /// legs of a scan at the very corner whose swath they cover together.
+    fn settled(&self, start: usize, end: usize) -> usize {
+        let stretch = self.route.stretches[self.stretch_at(end)];
+        if end == start || !end.is_multiple_of(CUTS_IN_LEG) || self.is_stretch_end(end) {
+            end
+        } else if end == stretch.first * CUTS_IN_LEG {
+            self.on_work(end - 1)
+        } else if stretch.task_type == TaskType::Scan {
+            let steps_in_two_metres = (2.0 / self.leg_m(end / CUTS_IN_LEG - 1)).min(0.5) * CUTS_IN_LEG as f64;
+            (end - steps_in_two_metres.ceil() as usize).max(start)
+        } else {
+            end
+        }
+    }
+
+    fn is_stretch_end(&self, place: usize) -> bool {
+        place == self.route.stretches[self.stretch_at(place)].last * CUTS_IN_LEG
+    }
+
+    /// Whether work ends or turns at a node other than the first.
+    fn is_corner(&self, node: usize) -> bool {
+        let nodes = &self.route.nodes[node - 1..];
+        let heading = |leg: usize| (nodes[leg + 1].at - nodes[leg].at).unit();
+        self.is_stretch_end(node * CUTS_IN_LEG) || (nodes[1].work && heading(0).dot(heading(1)) < 0.9999)
+    }
+
+    /// The length of the leg that begins at a node.
+    fn leg_m(&self, node: usize) -> f64 {
+        self.route.nodes[node].at.distance(self.route.nodes[node + 1].at)
     }
 
     /// A node beyond which no sortie from node `first` can get, by its length and its number of points alone.

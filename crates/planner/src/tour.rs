@@ -36,6 +36,13 @@ impl Costs {
         Self { reversal_m: settings.speed_m_s.powi(2) / settings.profile.acceleration_m_s2 }
     }
 
+    /// The same as [`Self::link_m`], more quickly, for turning back into a parallel line.
+    #[inline(always)]
+    pub fn u_turn_m(&self, ahead_m: f64, aside_m: f64) -> f64 {
+        let length = (ahead_m * ahead_m + aside_m * aside_m).sqrt() + 1e-9;
+        length + (1.0 + aside_m / length).sqrt() * self.reversal_m
+    }
+
     /// A straight link and the corners at its ends.
     #[inline]
     pub fn link_m(&self, from: &End, to: &End) -> f64 {

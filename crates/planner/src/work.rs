@@ -1,6 +1,8 @@
 //! What a pattern asks to have flown, before it is ordered, shared or given heights.
 
-use artex_airspace::{Level, Xy};
+use std::rc::Rc;
+
+use artex_airspace::{Level, Segments, Xy};
 use artex_mission::TaskType;
 
 /// A straight piece of work, or a place to visit if its ends are the same.
@@ -29,9 +31,16 @@ pub(crate) struct Work {
     pub lines: Vec<Line>,
     /// Whether the lines must be flown in this order and direction.
     pub is_ordered: bool,
+    /// The edges of each field that the lines cover, a spacing wide. A route has none.
+    pub fields: Rc<[Segments]>,
 }
 
 impl Work {
+    /// Some of its lines, as work of their own.
+    pub fn part(&self, lines: Vec<Line>) -> Self {
+        Self { lines, fields: self.fields.clone(), ..*self }
+    }
+
     pub fn start(&self) -> Xy {
         self.lines[0].ends[0]
     }

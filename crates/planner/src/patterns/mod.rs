@@ -9,6 +9,7 @@ use artex_airspace::Xy;
 use artex_mission::{Feature, Pattern, Problem, Role};
 
 use crate::scene::Scene;
+use crate::shapes::fault;
 use crate::work::{Line, Work};
 
 /// The most work in one plan, which bounds the time it takes to make.
@@ -38,7 +39,7 @@ pub(crate) fn lay(scene: &Scene, warnings: &mut Vec<Problem>) -> Result<Vec<Work
         let alike: Vec<_> = shapes.extract_if(.., |shape| discriminant(shape.1) == discriminant(pattern)).collect();
         works.extend(layer(pattern)(scene, &alike, warnings)?);
     }
-    check_amount(works.iter().flat_map(|work| &work.lines).map(Line::length_m).sum())?;
+    check_amount(works.iter().flat_map(|work| &work.lines).map(Line::length_m).sum(), scene.work[0])?;
 
     let mut here = scene.sites[0].at;
     for done in 0..works.len() {
@@ -59,7 +60,7 @@ fn entry_distance_m(work: &Work, from: Xy) -> f64 {
     if work.is_ordered { to_start } else { to_start.min(from.distance(work.end())) }
 }
 
-fn check_amount(work_m: f64) -> Result<(), Problem> {
+fn check_amount(work_m: f64, work: &Feature) -> Result<(), Problem> {
     if work_m <= MOST_WORK_M {
         return Ok(());
     }
@@ -67,5 +68,5 @@ fn check_amount(work_m: f64) -> Result<(), Problem> {
     let message = format!(
         "The work comes to {km:.0} km of flying, and the limit is {most_km} km. Divide it, or widen the spacing."
     );
-    Err(Problem::blocking("too_large", message))
+    Err(Problem { message, ..fault("too_large", work, "") })
 }

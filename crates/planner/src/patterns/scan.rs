@@ -30,7 +30,7 @@ pub(super) fn lay(
     let settings = scene.settings;
     let fields: Vec<Field> =
         shapes.iter().map(|shape| Field::new(scene, shape.0, shape.1)).collect::<Result<_, _>>()?;
-    check_amount(fields.iter().map(Field::area_m2).sum::<f64>() / settings.spacing_m)?;
+    check_amount(fields.iter().map(Field::area_m2).sum::<f64>() / settings.spacing_m, fields[0].feature)?;
     let rows: f64 = fields
         .iter()
         .map(|field| Xy::bounds(field.rings[0].clone()))
@@ -55,9 +55,13 @@ pub(super) fn lay(
             home: scene.nearest_site(group[0].rings[0][0]).at,
             costs: Costs::new(settings),
             aircraft: settings.aircraft as usize,
+            spent: Default::default(),
+
             effort: 1.0 / groups.len() as f64,
         };
-        keep_clear(scene, group[0].feature, sweep::cover(&job), warnings)
+        let lines = keep_clear(scene, group[0].feature, sweep::cover(&job), warnings)?;
+        let fields = group.iter().map(|field| field.edges.clone()).collect();
+        Ok(Work { task_type: TaskType::Scan, lines, is_ordered: false, fields })
     };
     groups.iter().map(lay_group).collect()
 }
@@ -120,7 +124,7 @@ fn keep_clear(
     field: &Feature,
     laid: Vec<sweep::Pass>,
     warnings: &mut Vec<Problem>,
-) -> Result<Work, Problem> {
+) -> Result<Vec<Line>, Problem> {
     let levels = [Level::Ground(scene.settings.altitude_m); 2];
     let (mut lines, mut lost_m, mut lost_at) = (Vec::new(), 0.0, None);
     for sweep::Pass { ends: [from, to], row } in laid {
@@ -153,5 +157,5 @@ fn keep_clear(
             ..fault("work_left_out", field, &text).at(at.position(&scene.frame))
         });
     }
-    Ok(Work { task_type: TaskType::Scan, lines, is_ordered: false })
+    Ok(lines)
 }

@@ -53,7 +53,7 @@ fn lay_route(scene: &Scene, route: &Feature, warnings: &mut Vec<Problem>) -> Res
             row,
         }));
     }
-    Ok(Work { task_type: TaskType::Waypoint, lines, is_ordered: true })
+    Ok(Work { task_type: TaskType::Waypoint, lines, is_ordered: true, fields: [].into() })
 }
 
 /// What a vertex's height means here, or why it cannot be flown.

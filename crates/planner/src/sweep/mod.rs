@@ -1,13 +1,17 @@
 //! Covering fields with lines, in as little flying as can be found.
 
+mod anneal;
+mod cells;
+mod outline;
 mod rows;
 
+use std::cell::Cell;
 use std::f64::consts::PI;
 
 use artex_airspace::{Segments, Xy};
 
 use self::rows::{Rows, Span};
-use crate::tour::Costs;
+use crate::tour::{self, Costs};
 
 /// Fields to cover with one set of rows.
 pub(crate) struct Job<'a> {
@@ -19,8 +23,11 @@ pub(crate) struct Job<'a> {
     pub home: Xy,
     pub costs: Costs,
     pub aircraft: usize,
-    /// This job's share of the time to search in.
+    /// This job's share of the plan's searching.
     pub effort: f64,
+
+    /// Steps of the innermost loops so far. Searches stop on this count, as there is no clock.
+    pub spent: Cell<usize>,
 }
 
 /// One line to fly.
@@ -30,21 +37,90 @@ pub(crate) struct Pass {
     pub row: usize,
 }
 
-/// Lines that cover the fields.
+/// Lines that cover the fields. For a fleet they are parallel, a spacing apart, and in order of their rows.
 pub(crate) fn cover(job: &Job) -> Vec<Pass> {
-    let _ = (job.home, job.aircraft, job.effort);
-    let edges =
-        job.fields.iter().flat_map(|rings| Segments::ring_edges(&rings[0])).take(30).map(|[a, b]| (b - a).unit());
-    let all = (0..90).map(|step| Xy::heading(PI * f64::from(step) / 90.0)).chain(edges.filter(|e| e.length() > 0.5));
-    let directions: Vec<Xy> = job.direction.map_or_else(|| all.collect(), |given| vec![given]);
-    let lay = |along: Xy| {
-        let rows = Rows::over(job.fields.iter().flat_map(|rings| &rings[0]), along, job.spacing_m, 0.5);
-        let spans = rows::merged(job.fields.iter().flat_map(|rings| rows.spans(rings)).collect());
-        let pass = |span: &Span| Pass { ends: [span.low, span.high].map(|m| rows.point(span.row, m)), row: span.row };
-        spans.iter().map(pass).collect::<Vec<_>>()
+    let corners: Vec<Xy> = job.fields.iter().flat_map(|rings| &rings[0]).copied().collect();
+    let parallel = |along: Xy| {
+        let rows = Rows::even(&corners, along, job.spacing_m);
+        passes(&rows, &job.spans(&rows))
     };
-    let cost = |passes: &Vec<Pass>| {
-        passes.iter().map(|p| p.ends[0].distance(p.ends[1]) + job.spacing_m + 1.4 * job.costs.reversal_m).sum::<f64>()
+    if let Some(along) = job.direction {
+        return parallel(along);
+    }
+    let directions = directions(job, &corners);
+    let mut ranked: Vec<(f64, Xy)> =
+        directions.iter().map(|&along| (job.rough_cost_m(&parallel(along)), along)).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    if job.aircraft > 1 {
+        return parallel(ranked[0].1);
+    }
+
+    let layouts = anneal::search(job, job.fields[0], &directions);
+    let plain = ranked.iter().take(job.scaled(3)).map(|&(_, along)| parallel(along));
+    let candidates = plain.chain(layouts.iter().map(|layout| layout.passes(job)));
+    candidates.map(|passes| job.toured(passes)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+}
+
+/// The directions of the longest edges, and an even fan: as many as the size of the job allows.
+fn directions(job: &Job, corners: &[Xy]) -> Vec<Xy> {
+    const WORK: f64 = 300_000.0;
+    let [low, high] = Xy::bounds(corners.iter().copied());
+    let edges = || job.fields.iter().copied().flatten().flat_map(|ring| Segments::ring_edges(ring)).map(|[a, b]| b - a);
+    let each: f64 =
+        edges().map(|edge| 1.0 + edge.length() / job.spacing_m).sum::<f64>() + low.distance(high) / job.spacing_m;
+    let fan = (WORK * job.effort / each).clamp(4.0, 60.0) as u32;
+    let mut longest: Vec<Xy> = edges().filter(|edge| edge.length() > 0.01).collect();
+    longest.sort_by(|a, b| b.length().total_cmp(&a.length()));
+    let fan_out = (0..fan).map(|step| Xy::heading(PI * f64::from(step) / f64::from(fan)));
+    longest.into_iter().take(fan as usize / 4 + 1).map(Xy::unit).chain(fan_out).collect()
+}
+
+/// Lines along the spans, with every other row in reverse order, as they would be flown.
+fn passes(rows: &Rows, spans: &[Span]) -> Vec<Pass> {
+    /// Even the tip of a corner gets a line long enough to have a direction.
+    const SHORTEST_M: f64 = 0.5;
+    let pass = |span: &Span| {
+        let more_m = (SHORTEST_M - (span.high - span.low)).max(0.0) / 2.0;
+        Pass {
+            ends: [rows.point(span.row, span.low - more_m), rows.point(span.row, span.high + more_m)],
+            row: span.row,
+        }
     };
-    directions.into_iter().map(lay).min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or_default()
+    let mut passes: Vec<Pass> = spans.iter().map(pass).collect();
+    passes.chunk_by_mut(|a, b| a.row == b.row).skip(1).step_by(2).for_each(<[Pass]>::reverse);
+    passes
+}
+
+impl Job<'_> {
+    /// This job's share of an amount of searching; at least one.
+    fn scaled(&self, amount: usize) -> usize {
+        (amount as f64 * self.effort).ceil() as usize
+    }
+
+    fn spend(&self, steps: usize) {
+        self.spent.set(self.spent.get() + steps);
+    }
+
+    fn spans(&self, rows: &Rows) -> Vec<Span> {
+        rows::merged(self.fields.iter().flat_map(|rings| rows.spans(rings)).collect())
+    }
+
+    /// A guess at the cost of parallel lines, without ordering them.
+    fn rough_cost_m(&self, passes: &[Pass]) -> f64 {
+        let lengths = || passes.iter().map(|pass| pass.ends[0].distance(pass.ends[1]));
+        // A fleet shares whole rows, so on average the others wait half a row for the last to land.
+        let uneven_m = lengths().fold(0.0, f64::max) * (self.aircraft - 1) as f64 / 2.0;
+        lengths().sum::<f64>() + passes.len() as f64 * self.costs.u_turn_m(self.spacing_m, self.spacing_m) + uneven_m
+    }
+
+    /// The lines in a good order from home and back, and the cost of flying them.
+    fn toured(&self, passes: Vec<Pass>) -> (f64, Vec<Pass>) {
+        let lines: Vec<[Xy; 2]> = passes.iter().map(|pass| pass.ends).collect();
+        let (order, links_m) = tour::order(&lines, [self.home; 2], self.costs, None, self.scaled(100));
+        let flown = |(line, is_backwards): (usize, bool)| {
+            let [a, b] = lines[line];
+            Pass { ends: if is_backwards { [b, a] } else { [a, b] }, ..passes[line] }
+        };
+        (links_m + lines.iter().map(|[a, b]| a.distance(*b)).sum::<f64>(), order.into_iter().map(flown).collect())
+    }
 }

@@ -14,71 +14,116 @@ pub(super) struct Span {
     pub high: f64,
 }
 
-/// Evenly spaced strips, each with a line down its middle.
+/// Evenly spaced strips, each with a line along it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Rows {
     pub along: Xy,
-    /// How far to the left of the origin the first strip begins.
-    pub first_m: f64,
-    pub spacing_m: f64,
     pub count: usize,
+    spacing_m: f64,
+    /// How far to the left of the origin the first strip begins.
+    first_m: f64,
+    /// Lines run down the middle of their strips, but never outside these distances to the left.
+    lines_within_m: [f64; 2],
 }
 
 impl Rows {
-    /// The fewest rows that cover `points`. `slack_before` of the spare width lies before the first point.
-    pub fn over<'a>(points: impl IntoIterator<Item = &'a Xy>, along: Xy, spacing_m: f64, slack_before: f64) -> Self {
-        let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
-        for point in points {
-            let across = along.cross(*point);
-            (low, high) = (low.min(across), high.max(across));
-        }
+    /// The fewest rows that cover `points`. `slack_before` of the spare width lies before the first
+    /// point. The lines of the outer rows are drawn in, so that no swath reaches beyond the points.
+    pub fn over(points: &[Xy], along: Xy, spacing_m: f64, slack_before: f64) -> Self {
+        let [low, high] = extent(points, along);
         let count = ((high - low - GRAZE_M) / spacing_m).ceil().max(1.0);
-        Self {
-            along,
-            first_m: low - (count * spacing_m - (high - low)) * slack_before,
-            spacing_m,
-            count: count as usize,
-        }
+        let first_m = low - (count * spacing_m - (high - low)) * slack_before;
+        let inset_m = spacing_m.min(high - low) / 2.0;
+        Self { along, count: count as usize, spacing_m, first_m, lines_within_m: [low + inset_m, high - inset_m] }
+    }
+
+    /// The fewest rows that cover `points`, centred, with all lines a whole spacing apart.
+    pub fn even(points: &[Xy], along: Xy, spacing_m: f64) -> Self {
+        Self { lines_within_m: [f64::NEG_INFINITY, f64::INFINITY], ..Self::over(points, along, spacing_m, 0.5) }
+    }
+
+    /// How far to the left of the origin a row's line is.
+    #[inline(always)]
+    pub fn left_m(&self, row: usize) -> f64 {
+        (self.first_m + (row as f64 + 0.5) * self.spacing_m).max(self.lines_within_m[0]).min(self.lines_within_m[1])
     }
 
     /// The point of a row's line that is `metres` along it.
     #[inline]
     pub fn point(&self, row: usize, metres: f64) -> Xy {
-        self.along * metres + self.along.left() * (self.first_m + (row as f64 + 0.5) * self.spacing_m)
+        self.along * metres + self.along.left() * self.left_m(row)
+    }
+
+    /// For each row, the one stretch that takes in all of `ring` in its strip.
+    pub fn whole_spans(&self, ring: &[Xy]) -> Vec<[f64; 2]> {
+        let mut spans = vec![[f64::INFINITY, f64::NEG_INFINITY]; self.count];
+        self.cut_edges(ring, |span, _| {
+            let [low, high] = &mut spans[span.row];
+            (*low, *high) = (lesser(*low, span.low), greater(*high, span.high));
+        });
+        spans
     }
 
     /// The stretches whose strips hold any of the area inside `rings`, by row and then along it.
     pub fn spans(&self, rings: &[Vec<Xy>]) -> Vec<Span> {
-        // The area in a strip lies beside its edges there, or beside a part of the line that is inside it.
-        let (mut spans, mut crossings) = (Vec::with_capacity(4 * self.count), Vec::with_capacity(3 * self.count));
-        let (graze, per_metre) = (GRAZE_M / self.spacing_m, 1.0 / self.spacing_m);
-        let turned =
-            |point: Xy| Xy { x: self.along.dot(point), y: (self.along.cross(point) - self.first_m) * per_metre };
+        // The area in a strip lies beside its edges there, or beside a part of its middle that is inside it.
+        let (mut spans, mut crossings) = (Vec::new(), Vec::new());
         for ring in rings {
-            let mut before = turned(ring[ring.len() - 1]);
-            for &point in ring {
-                let after = turned(point);
-                let (bottom, top) = if before.y < after.y { (before, after) } else { (after, before) };
-                before = after;
-                let slope = (top.x - bottom.x) / (top.y - bottom.y);
-                let x_at = |y: f64| bottom.x + (y - bottom.y) * slope;
-                let mut row = (bottom.y + graze) as usize;
-                while row < self.count && row as f64 + graze < top.y {
-                    let (floor, middle, roof) = (row as f64, row as f64 + 0.5, row as f64 + 1.0);
-                    let enters = if bottom.y < floor { x_at(floor) } else { bottom.x };
-                    let leaves = if top.y > roof { x_at(roof) } else { top.x };
-                    add(&mut spans, Span { row, low: enters.min(leaves), high: enters.max(leaves) });
-                    if bottom.y <= middle && middle < top.y {
-                        crossings.push((row, x_at(middle)));
-                    }
-                    row += 1;
-                }
-            }
+            self.cut_edges(ring, |span, crossing| {
+                add(&mut spans, span);
+                crossings.extend(crossing.map(|metres| (span.row, metres)));
+            });
         }
         crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         spans.extend(crossings.chunks_exact(2).map(|pair| Span { row: pair[0].0, low: pair[0].1, high: pair[1].1 }));
         merged(spans)
     }
+
+    /// Visits the part of each edge that is in each strip, with where it crosses the strip's middle.
+    #[inline(always)]
+    fn cut_edges(&self, ring: &[Xy], mut visit: impl FnMut(Span, Option<f64>)) {
+        let (graze, per_metre) = (GRAZE_M / self.spacing_m, 1.0 / self.spacing_m);
+        let turned =
+            |point: Xy| Xy { x: self.along.dot(point), y: (self.along.cross(point) - self.first_m) * per_metre };
+        let mut before = turned(ring[ring.len() - 1]);
+        for &point in ring {
+            let after = turned(point);
+            let (bottom, top) = if before.y < after.y { (before, after) } else { (after, before) };
+            before = after;
+            let slope = (top.x - bottom.x) / (top.y - bottom.y);
+            let x_at = |y: f64| bottom.x + (y - bottom.y) * slope;
+            let mut row = (bottom.y + graze) as u32;
+            while (row as usize) < self.count && f64::from(row) + graze < top.y {
+                let (floor, middle, roof) = (f64::from(row), f64::from(row) + 0.5, f64::from(row) + 1.0);
+                let enters = if bottom.y < floor { x_at(floor) } else { bottom.x };
+                let leaves = if top.y > roof { x_at(roof) } else { top.x };
+                let span = Span { row: row as usize, low: lesser(enters, leaves), high: greater(enters, leaves) };
+                visit(span, if bottom.y <= middle && middle < top.y { Some(x_at(middle)) } else { None });
+                row += 1;
+            }
+        }
+    }
+}
+
+/// How far to the left of the origin, looking `along`, the points begin and end.
+pub(super) fn extent(points: &[Xy], along: Xy) -> [f64; 2] {
+    let (mut low, mut high) = (f64::INFINITY, f64::NEG_INFINITY);
+    for &point in points {
+        let left_m = along.cross(point);
+        (low, high) = (lesser(low, left_m), greater(high, left_m));
+    }
+    [low, high]
+}
+
+// `f64::min` and `max` pay for handling NaN, in what is the planner's innermost loop.
+#[inline(always)]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 /// Adds a span, or widens the last one if they overlap.

@@ -1,0 +1,125 @@
+//! What one aircraft flies over flat ground.
+
+use artex_airspace::Xy;
+use artex_mission::{HeightReference, Pattern, Role, TaskType};
+
+use crate::judge::warning_codes;
+use crate::world::{World, rectangle};
+
+#[test]
+fn lines_stop_at_a_notch() {
+    let outline =
+        [[0., 0.], [300., 0.], [300., 200.], [200., 200.], [200., 50.], [100., 50.], [100., 200.], [0., 200.]];
+    let world = World::new().scan(&outline, &[], Some(90.0)).set(|s| s.spacing_m = 25.0);
+    let plan = world.plan();
+    assert_eq!(world.work_legs(&plan).len(), 14);
+    assert!((world.work_m(&plan) - 1800.0).abs() < 0.1);
+    assert_eq!(plan.sorties[0].task.task_type, TaskType::Scan);
+}
+
+#[test]
+fn a_width_that_is_no_multiple_of_the_spacing_is_covered_to_its_edges() {
+    let world = World::new().scan(&rectangle([0., 0.], [115., 200.]), &[], Some(0.0));
+    let mut legs = world.work_legs(&world.plan());
+    legs.retain(|[a, b]| a.distance(*b) > 150.0);
+    assert_eq!(legs.len(), 6);
+    assert!(legs.iter().all(|[a, b]| (a.x - b.x).abs() < 0.01 && (0.0..115.0).contains(&a.x)));
+}
+
+#[test]
+fn the_payload_is_off_over_a_hole() {
+    let world =
+        World::new().scan(&rectangle([0., 0.], [200., 200.]), &[rectangle([80., 80.], [120., 120.])], Some(0.0));
+    let plan = world.plan();
+    assert_eq!(world.work_legs(&plan).len(), 12);
+    assert!((world.work_m(&plan) - 1920.0).abs() < 0.1);
+}
+
+#[test]
+fn a_long_field_is_flown_lengthways() {
+    let world = World::new().field(&[[0., 0.], [800., 600.], [752., 664.], [-48., 64.]]);
+    assert_eq!(world.work_legs(&world.plan()).len(), 4);
+}
+
+#[test]
+fn each_arm_of_a_bent_field_gets_its_own_direction() {
+    let world = World::new().field(&[[0., 0.], [900., 0.], [900., 80.], [80., 80.], [80., 900.], [0., 900.]]);
+    let legs = world.work_legs(&world.plan());
+    assert!(legs.len() <= 10, "{} lines", legs.len());
+}
+
+#[test]
+fn a_leg_takes_the_short_way_around_a_zone() {
+    let world = World::at(crate::world::ORIGIN).site([-200., 0.]).route(&[[-200., 0.], [200., 0.]]);
+    let world = world.zone(&rectangle([-50., -50.], [50., 50.])).set(|s| s.limits.zone_margin_m = 0.0);
+    let plan = world.plan();
+    assert!((416.23..416.6).contains(&plan.sorties[0].task.route_length_m()));
+    assert_eq!(warning_codes(&plan), ["route_diverted", "return_crosses_zone"]);
+}
+
+#[test]
+fn a_mast_and_a_wire_are_kept_at_the_margin() {
+    let world = World::new().field(&rectangle([50., 50.], [350., 250.]));
+    let world = world
+        .with(Role::NoFly, |w| w.path(&[[120., 120.]]))
+        .with(Role::NoFly, |w| w.path(&[[200., 0.], [230., 140.], [300., 180.]]));
+    assert!(warning_codes(&world.plan()).contains(&"work_left_out"));
+}
+
+#[test]
+fn transits_and_links_stay_inside_a_bent_fence() {
+    let fence = [[-30., -30.], [500., -30.], [500., 500.], [350., 500.], [350., 80.], [-30., 80.]];
+    let plan = World::new().fence(&fence).field(&rectangle([380., 200.], [470., 470.])).plan();
+    assert_eq!(warning_codes(&plan), ["return_crosses_zone"]);
+}
+
+#[test]
+fn zones_out_of_reach_stay_out_of_the_task() {
+    let mut world = World::new().route(&[[50., 0.], [300., 0.]]).zone(&rectangle([90_000., 0.], [91_000., 900.]));
+    let antipode =
+        World::at(artex_mission::LatLon { lat: -35.4, lon: -63.8 }).zone(&rectangle([-5e4, -5e4], [5e4, 5e4]));
+    world.mission.features.extend(antipode.mission.features);
+    assert_eq!(world.try_plan().unwrap().sorties[0].task.zones, []);
+}
+
+#[test]
+fn vertices_keep_their_order_and_heights() {
+    let (ground, home) = (HeightReference::Ground, HeightReference::Home);
+    let world = World::new().route_at(&[([300., 0.], 40., ground), ([300., 0.], 70., ground), ([50., 50.], 90., home)]);
+    let route = world.plan().sorties.remove(0).task.route;
+    assert_eq!(route.iter().map(|point| point.msl_m).collect::<Vec<_>>(), [40.0, 70.0, 90.0]);
+    assert!(world.xy(route[0].position()).distance(Xy { x: 300.0, y: 0.0 }) < 1e-3);
+}
+
+#[test]
+fn points_and_outlines_can_be_flown() {
+    let outline = Role::Work { pattern: Pattern::Waypoint };
+    let world = World::new().route(&[[400., 0.]]).with(outline, |w| w.area(&rectangle([50., 50.], [150., 150.]), &[]));
+    assert!((world.work_m(&world.plan()) - 400.0).abs() < 0.01);
+    assert_eq!(World::new().route(&[[0., 0.]]).plan().sorties[0].flight.points.len(), 4);
+}
+
+#[test]
+fn ten_lines_take_three_short_batteries() {
+    // Enough for 2,500 m over the ground, with the climb, the corners and the landing.
+    let world =
+        World::new().scan(&rectangle([-10., 0.], [190., 500.]), &[], Some(0.0)).set(|s| s.profile.endurance_s = 345.0);
+    let plan = world.plan();
+    assert_eq!(plan.sorties.iter().map(|sortie| sortie.number).collect::<Vec<_>>(), [1, 2, 3]);
+    assert_eq!(world.work_legs(&plan).len(), 10);
+    assert!((world.work_m(&plan) - 5000.0).abs() < 0.1);
+}
+
+#[test]
+fn a_leg_longer_than_a_battery_is_cut() {
+    let world = World::new().route(&[[-700., 100.], [700., 100.]]).set(|s| s.profile.endurance_s = 260.0);
+    let plan = world.plan();
+    assert_eq!(plan.sorties.len(), 2);
+    assert!((world.work_m(&plan) - 1400.0).abs() < 0.1);
+}
+
+#[test]
+fn a_small_autopilot_gets_more_sorties() {
+    let zigzag: Vec<_> = (0..100).map(|step| [f64::from(step) * 5.0, f64::from(step % 2) * 8.0 + 40.0]).collect();
+    assert_eq!(World::new().route(&zigzag).set(|s| s.profile.max_mission_items = 50).plan().sorties.len(), 3);
+}
