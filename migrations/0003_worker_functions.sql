@@ -186,7 +186,8 @@ begin
     end if;
     update artex.attempt
     set launched_at = clock_timestamp(), flight = p_flight, speedup = coalesce(p_speedup, 1),
-        airborne_until = artex.latest_landing(greatest(task.timeout_seconds, p_flight_left_s), coalesce(p_speedup, 1))
+        -- Arming over a bad radio can take half a minute.
+        airborne_until = artex.latest_landing(greatest(task.timeout_seconds, p_flight_left_s) + 30, coalesce(p_speedup, 1))
     where id = p_attempt;
     update artex.task_queue set error_msg = null where id = task.id;
     update artex.job set state = 'in_progress', started_at = now() where id = task.job_id and state = 'ready';

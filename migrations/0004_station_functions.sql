@@ -116,8 +116,8 @@ begin
     perform artex.dismiss_crew(j.id, 'cancelled', 'Its simulators stopped.')
     from artex.job j
     where j.finished_at is null and j.own_simulators
-        and greatest(j.created_at, pg_postmaster_start_time(),
-            (select max(w.last_heartbeat) from artex.worker_status w where w.crew = j.id)) < now() - crew_patience;
+        and coalesce((select max(w.last_heartbeat) from artex.worker_status w where w.crew = j.id), j.created_at)
+            < now() - crew_patience;
     -- A last heartbeat can arrive just after its crew was dismissed.
     delete from artex.worker_status w using artex.job j where j.id = w.crew and j.finished_at is not null;
 end $$;

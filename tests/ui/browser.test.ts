@@ -79,6 +79,28 @@ test("a beginner gets from an empty mission to a plan by the offered cures", asy
   expect(features[0]?.geometry).toHaveProperty("outer.length", 4);
 });
 
+test("a vertex is inserted, deleted and brought back, and its field keeps its hole", async () => {
+  const { page } = running;
+  const { features } = await openSample();
+  const index = features.findIndex(({ geometry }) => geometry.kind === "polygon" && geometry.holes.length > 0);
+  const corners = ({ features }: Mission) => {
+    const geometry = features[index]?.geometry;
+    return geometry?.kind === "polygon" ? [geometry.outer, ...geometry.holes].map((ring) => ring.length) : [];
+  };
+  const [outer = 0, ...holes] = corners(await get<Mission>("sample"));
+  await page.click(`.shape-list li:nth-child(${index + 1}) button`);
+  await page.waitFor(".handle.middle");
+  const [middle = { x: 0, y: 0 }] = await page.centres(".handle.middle");
+  await page.drag(middle, { x: 12, y: 12 });
+  const grown = await draft((mission) => corners(mission)[0] === outer + 1);
+  expect(corners(grown)).toEqual([outer + 1, ...holes]);
+
+  await page.press("Delete this point");
+  expect((await draft((mission) => corners(mission)[0] === outer)).features).toEqual(features);
+  await page.press("Undo (Ctrl+Z)");
+  await draft((mission) => corners(mission)[0] === outer + 1);
+});
+
 test("a broken file names its line and leaves the mission alone", async () => {
   const { page } = running;
   await openSample();
@@ -154,8 +176,8 @@ test("Rehearse posts what is on screen, or nothing", async () => {
   await page.press("Settings");
   await page.type("speed_m_s", "1,200");
   await page.press("Rehearse");
-  await page.waitFor(".notice.error");
-  expect(await page.count(".fly-screen")).toBe(0);
+  expect(await page.each("[name=speed_m_s]:focus", "e.ariaInvalid")).toEqual(["true"]);
+  expect(await page.count(".fly-screen, .rehearse [aria-busy=true]")).toBe(0);
 
   await page.type("speed_m_s", "8,5");
   await page.press("Rehearse");

@@ -2,7 +2,7 @@ import { until } from "./wait";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
-export const KEYS = { control: "\uE009", release: "\uE000", enter: "\uE007", escape: "\uE00C", delete: "\uE017" };
+export const KEYS = { enter: "\uE007" };
 
 export interface Point {
   x: number;

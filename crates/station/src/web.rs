@@ -13,8 +13,8 @@ use tokio::net::TcpListener;
 use crate::Station;
 use crate::api::types::{ApiError, ErrorCode};
 
-const CONTENT_POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; \
-    object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 #[derive(rust_embed::Embed)]
 #[folder = "../../ui/dist"]

@@ -14,14 +14,22 @@ export const http: Transport = {
   },
 
   listen(onEvent, onLost) {
-    const source = new EventSource(`${API_ROOT}/events`);
-    source.onmessage = (message: MessageEvent<string>) => onEvent(JSON.parse(message.data) as Event);
-    // An EventSource gives up for good after some failures, so it is replaced after all of them.
-    source.onerror = () => {
-      source.close();
-      onLost();
-      setTimeout(() => http.listen(onEvent, onLost), RETRY_MS);
-    };
+    let source: EventSource | undefined;
+    // A browser opens six connections to a host for all its tabs, so hidden ones give theirs up.
+    function connect() {
+      source?.close();
+      if (document.hidden) return;
+      source = new EventSource(`${API_ROOT}/events`);
+      source.onmessage = (message: MessageEvent<string>) => onEvent(JSON.parse(message.data) as Event);
+      // An EventSource gives up for good after some failures, so it is replaced after all of them.
+      source.onerror = () => {
+        source?.close();
+        onLost();
+        setTimeout(connect, RETRY_MS);
+      };
+    }
+    document.addEventListener("visibilitychange", connect);
+    connect();
   },
 
   async openFile({ endings }) {

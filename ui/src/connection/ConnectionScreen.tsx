@@ -87,7 +87,9 @@ function Failure({ title, cause }: { title: string; cause: string }) {
     <p className="alarm" role="alert">
       <OctagonAlert />
       <span>
-        <b>{title}</b> {cause}
+        <b>{title}</b>
+        <br />
+        {cause}
       </span>
     </p>
   );

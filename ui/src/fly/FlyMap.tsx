@@ -2,12 +2,14 @@ import { Fragment, useEffect, useEffectEvent } from "react";
 import type { Job, LatLon, Trail } from "../api/generated";
 import { ModeBadge, modeOf } from "../components/Badges";
 import { colourClass } from "../lib/colours";
+import { missionVertices } from "../lib/geometry";
 import { AircraftMarker } from "../map/aircraft";
 import type { Chart } from "../map/chart";
 import { MapView } from "../map/MapView";
 import { pathLayer, plannedLayer, shapeLayer } from "../map/shapes";
 import { useLayers } from "../map/useLayers";
 import { t } from "../messages";
+import { currentMission } from "../state/editor";
 import { staleness, useStation } from "../state/station";
 import type { JobView } from "./useJobMap";
 
@@ -38,6 +40,7 @@ function followFleet(chart: Chart) {
         className: `${colourClass(id)} ${mode} ${stale ? "stale" : ""}`,
         name: stale ? `${id} · ${t.aircraft.stale[stale]}` : id,
         tag: t.mode.short[mode],
+        real: mode !== "rehearsal",
       });
     }
     for (const id of gone) {
@@ -76,9 +79,11 @@ interface Props {
 export function FlyMap({ job, view, spot }: Props) {
   const anyPlaced = useStation(({ workers }) => workers.some(({ telemetry }) => telemetry));
   const anyLive = useStation(({ workers }) => workers.some(({ telemetry, live }) => telemetry && live !== false));
-  const extent = (): LatLon[] =>
-    view?.planned.flatMap(({ points }) => points) ??
-    useStation.getState().workers.flatMap(({ telemetry }) => telemetry ?? []);
+  const extent = (): LatLon[] => {
+    if (view) return view.planned.flatMap(({ points }) => points);
+    const aircraft = useStation.getState().workers.flatMap(({ telemetry }) => telemetry ?? []);
+    return aircraft.length > 0 ? aircraft : missionVertices(currentMission());
+  };
   return (
     <MapView extent={extent}>
       {(chart, turn) => (

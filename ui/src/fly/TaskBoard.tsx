@@ -20,7 +20,7 @@ const COLUMNS: { name: keyof typeof t.tasks.columns; icon: LucideIcon; statuses:
 
 const isHeld = (task: TaskRow) => task.held && task.status === "pending";
 
-function standing(task: TaskRow): string {
+function standing(task: TaskRow, holderLost: boolean): string {
   const { says } = t.tasks;
   const worker = task.assigned_to ?? "";
   switch (task.status) {
@@ -28,6 +28,7 @@ function standing(task: TaskRow): string {
       if (task.held) return says.held;
       return task.waits_for.length > 0 ? says.waitsFor(task.waits_for) : says.free(task.live);
     case "assigned":
+      if (holderLost) return says.lost(worker);
       return task.launched ? says.flying(worker) : says.onGround(worker);
     case "completed":
       return says.completed(worker, distance(task.flown_m));
@@ -39,6 +40,7 @@ function standing(task: TaskRow): string {
 }
 
 function TaskCard({ task }: { task: TaskRow }) {
+  const holderLost = useStation(({ workers }) => workers.some(({ id, lost }) => lost && id === task.assigned_to));
   return (
     <li className={`task ${colourClass(task.assigned_to ?? task.planned_for)}`} data-status={task.status}>
       <span className="spread">
@@ -49,7 +51,7 @@ function TaskCard({ task }: { task: TaskRow }) {
       </span>
       <small>
         {task.remainder_of !== null && `${t.tasks.remainderOf(task.remainder_of)} `}
-        {standing(task)}
+        {standing(task, holderLost)}
       </small>
       {task.error_msg !== null && task.status !== "completed" && <small className="cause">{task.error_msg}</small>}
       {task.status === "assigned" && <Progress of={task} />}

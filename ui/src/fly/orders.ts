@@ -55,6 +55,6 @@ export function releaseRemainder(task: TaskRow) {
 
 export function cancelJob(job: Job) {
   attempt(topic, t.orders.failed(t.jobs.cancel), async () => {
-    if (await confirmDanger(t.orders.confirm.cancel(job.id, job.name), job.live)) await api.cancelJob(job.id);
+    if (await confirmDanger(t.orders.confirm.cancel(job.id, job.name, job.live), job.live)) await api.cancelJob(job.id);
   });
 }

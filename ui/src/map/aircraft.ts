@@ -24,12 +24,14 @@ export class AircraftMarker {
   ) {
     this.target = chart.place(telemetry);
     this.heading = telemetry.heading_deg;
-    const options = { icon: icon(this.body), interactive: false, keyboard: false, zIndexOffset: 1000 };
+    const options = { icon: icon(this.body), interactive: false, keyboard: false };
     this.marker = L.marker(this.target, options).addTo(chart.map);
   }
 
-  update(telemetry: Telemetry, look: { className: string; name: string; tag: string }) {
+  update(telemetry: Telemetry, look: { className: string; name: string; tag: string; real: boolean }) {
     this.body.className = `aircraft ${look.className}`;
+    // A simulator never hides a real aircraft.
+    this.marker.setZIndexOffset(look.real ? 5000 : 2000);
     this.name.textContent = look.name;
     this.tag.textContent = look.tag;
     // Unwrapped, so that the arrow turns the short way through north.

@@ -71,6 +71,7 @@ export function handles(chart: Chart, geometry: Geometry, picked: VertexPath | u
       })
       .on("dragstart", () => {
         actions.dragging(true);
+        marker.getElement()?.classList.remove("middle");
         take();
       })
       .on("drag", () => {

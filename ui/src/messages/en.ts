@@ -282,6 +282,7 @@ export const en = {
       free: (live: boolean): string => (live ? "Waits for a free aircraft" : "Waits for a free simulator"),
       onGround: (worker: string) => `${worker}, not yet launched`,
       flying: (worker: string) => `${worker} is flying it`,
+      lost: (worker: string) => `${worker} is lost, and keeps its airspace`,
       completed: (worker: string, distance: string) => `${worker} flew ${distance}`,
       failed: "Failed",
       timeout: "Its aircraft fell silent",
@@ -359,9 +360,11 @@ export const en = {
         body: "The lost aircraft may have flown further than it reported, so some of this work may be done twice.",
         action: "Release",
       }),
-      cancel: (id: number, name: string) => ({
+      cancel: (id: number, name: string, live: boolean) => ({
         title: `Cancel job ${id}, “${name}”?`,
-        body: "Nothing more will launch. Aircraft already in the air finish their sorties, unless you order them to return.",
+        body: live
+          ? "Nothing more will launch. Aircraft already in the air finish their sorties, unless you order them to return."
+          : "Nothing more will launch, and the simulators that it started stop.",
         action: "Cancel job",
       }),
       resumeAll: {
@@ -376,8 +379,8 @@ export const en = {
     purpose: "Jobs, tasks and aircraft meet on a board in PostgreSQL.",
     connected: (server: string | null) => `Connected to ${server ?? "the private database"}`,
     kinds: {
-      private: { label: "Private database", hint: "ARTEX runs it on this computer. Nothing to set up." },
-      server: { label: "Your own server", hint: "PostgreSQL 15 or later, shared between computers." },
+      private: { label: "Private database", hint: "On this computer, with nothing to set up." },
+      server: { label: "Your own server", hint: "A shared PostgreSQL, version 15 or later." },
     },
     environment: "ARTEX_DATABASE_URL names the database. To choose one here, start ARTEX without that variable.",
     host: "Host",

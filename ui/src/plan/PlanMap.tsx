@@ -66,16 +66,25 @@ function followSelection(chart: Chart) {
       move: (path, to, gesture) => editGeometry(feature, (shape) => moveVertex(shape, path, to), gesture),
       remove: (vertex) => remove({ feature, vertex }),
       dragging: (now) => {
-        held = now;
         chart.map.getContainer().classList.toggle("reshaping", now);
-        // Leaflet still has to swallow the click that ends a drag, and needs the handle for that.
-        if (!now) setTimeout(draw);
+        if (now) held = true;
+        // After the click that ends a drag, which may land on the map.
+        else setTimeout(release);
       },
     });
     for (const marker of markers) group.addLayer(marker);
   }
 
-  const events = { moveend: draw, click: () => select(null) };
+  function release() {
+    held = false;
+    draw();
+  }
+
+  function deselect() {
+    if (!held) select(null);
+  }
+
+  const events = { moveend: draw, click: deselect };
   const unsubscribe = useEditor.subscribe(({ selection, history }, before) => {
     if (selection !== before.selection || history !== before.history) draw();
   });

@@ -1,9 +1,9 @@
 import { create } from "zustand";
 
 export interface Notice {
-  /** Only a notice of success leaves by itself. */
   tone: "success" | "warning" | "error";
   title: string;
+  /** A notice with details stays until it is dismissed. One without leaves by itself. */
   details?: string[];
   /** A later notice on the same topic replaces this one. */
   topic: string;
@@ -24,7 +24,7 @@ interface Notices {
   questions: (Question & { id: number; answer: (choice: number | null) => void })[];
 }
 
-const SUCCESS_MS = 4000;
+const BRIEF_MS = 4000;
 let asked = 0;
 
 export const useNotices = create<Notices>(() => ({ notices: [], questions: [] }));
@@ -38,7 +38,7 @@ export const dismiss = (topic: string) => drop((notice) => notice.topic === topi
 export function notify(notice: Notice) {
   dismiss(notice.topic);
   useNotices.setState(({ notices }) => ({ notices: [...notices, notice] }));
-  if (notice.tone === "success") setTimeout(() => drop((shown) => shown === notice), SUCCESS_MS);
+  if (!notice.details) setTimeout(() => drop((shown) => shown === notice), BRIEF_MS);
 }
 
 export const causeOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

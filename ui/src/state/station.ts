@@ -88,6 +88,7 @@ function apply(event: Event) {
     case "workers":
       hear(event.workers);
       useStation.setState({ workers: event.workers });
+      noteQuiet();
       break;
     case "trails":
       for (const listener of trailListeners) listener(event.trails);

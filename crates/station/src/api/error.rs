@@ -61,7 +61,7 @@ pub(super) async fn give_code(response: Response) -> Response {
         return response;
     }
     let message = if status == StatusCode::PAYLOAD_TOO_LARGE {
-        format!("this is larger than the limit of {} MB", artex_formats::MAX_FILE_BYTES / 1_000_000)
+        format!("this is larger than the limit of {} MiB", artex_formats::MAX_FILE_BYTES >> 20)
     } else {
         let text = axum::body::to_bytes(response.into_body(), 1 << 16).await.unwrap_or_default();
         if text.is_empty() { status.to_string() } else { String::from_utf8_lossy(&text).into_owned() }

@@ -1,0 +1,114 @@
+//! The API over HTTP.
+
+use serde_json::{Value, json};
+
+use crate::support::{Artex, Scratch, field_kml};
+
+async fn artex() -> (Scratch, Artex) {
+    let database = Scratch::new().await;
+    let artex = Artex::new(Some(database.url()));
+    (database, artex)
+}
+
+fn rehearsal(mission: &Value, count: u32, speedup: u32) -> Value {
+    json!({ "mission": mission, "crew": { "kind": "own_simulators", "count": count, "speedup": speedup } })
+}
+
+#[tokio::test]
+async fn a_rehearsal_of_the_sample_is_pushed_from_start_to_finish() {
+    let (_database, artex) = artex().await;
+    let (_station, http) = artex.serve();
+    let sample = http.get("/sample");
+    let planned = http.json("POST", "/plan", &sample).1["sorties"].as_array().unwrap().len();
+    let events = http.events();
+    assert_eq!(http.json("POST", "/jobs", &rehearsal(&sample, 4, 100)), (200, json!({ "id": 1 })));
+
+    let (mut most_flying, mut points) = (0, 0);
+    let count =
+        |rows: &Value, key: &str, value: &str| rows.as_array().unwrap().iter().filter(|row| row[key] == value).count();
+    let mut events = events.inspect(|event| match event["kind"].as_str().unwrap() {
+        "workers" => most_flying = most_flying.max(count(&event["workers"], "phase", "flying")),
+        "trails" => {
+            points += event["trails"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|trail| trail["points"].as_array().unwrap().len())
+                .sum::<usize>()
+        }
+        _ => {}
+    });
+    let end = events.find(|event| event["jobs"][0]["finished_at"].is_string()).unwrap();
+    assert_eq!(count(&end["tasks"], "status", "completed"), planned, "{end}");
+    assert_eq!(most_flying, 4);
+    let flown = http.get("/jobs/1/map")["flown"].as_array().unwrap().clone();
+    assert_eq!(points, flown.iter().map(|trail| trail["points"].as_array().unwrap().len()).sum::<usize>());
+}
+
+#[tokio::test]
+async fn cancelling_a_rehearsal_takes_its_simulators_away() {
+    let (database, artex) = artex().await;
+    let (_station, http) = artex.serve();
+    http.json("POST", "/jobs", &rehearsal(&http.get("/sample"), 5, 1));
+    database.until("select count(*) = 5 and bool_or(phase = 'flying') from artex.worker_status").await;
+    assert_eq!(http.send("POST", "/jobs/1/cancel", &[]).0, 200);
+    database
+        .until("select finished_at is not null and not exists (select from artex.worker_status) from artex.job")
+        .await;
+    assert_eq!(database.text("select bool_and(status = 'cancelled') from artex.task_queue").await, "true");
+}
+
+#[tokio::test]
+async fn a_mission_survives_saving_and_a_restart() {
+    let (_database, artex) = artex().await;
+    let (station, http) = artex.serve();
+    let mut mission = http.get("/sample");
+    mission["name"] = "<b>北 & south</b>".into();
+    let (_, kml) = http.send("POST", "/export/mission", mission.to_string().as_bytes());
+    let reopened: Value = serde_json::from_slice(&http.send("POST", "/import?name=saved.kml", &kml).1).unwrap();
+    assert_eq!(reopened["mission"], mission);
+
+    assert_eq!(http.get("/draft"), json!(null));
+    http.json("PUT", "/draft", &mission);
+    drop(station);
+    assert_eq!(artex.serve().1.get("/draft"), mission);
+}
+
+#[tokio::test]
+async fn every_failure_has_a_code_and_a_cause() {
+    let (_database, artex) = artex().await;
+    let (_station, http) = artex.serve();
+    let mut too_high = http.get("/sample");
+    too_high["settings"]["altitude_m"] = 500.into();
+    let mut elsewhere = http.get("/sample");
+    elsewhere["settings"]["ground"] = json!({ "kind": "elevation", "name": "hill.tif", "digest": "../../field.kml" });
+    for (path, body, code, cause) in [
+        ("/import?name=a.kml", field_kml().replace("</coordinates>", "</coords>"), "bad_file", "line 3"),
+        ("/terrain?name=a.tif", "not a picture".into(), "bad_file", "a.tif"),
+        ("/jobs", rehearsal(&too_high, 1, 1).to_string(), "unplannable", "ceiling"),
+        ("/jobs", rehearsal(&elsewhere, 1, 1).to_string(), "unplannable", "not on this computer"),
+        ("/jobs", rehearsal(&http.get("/sample"), 0, 1).to_string(), "bad_request", "simulators"),
+        ("/jobs", "{".into(), "bad_request", "JSON"),
+        ("/jobs/7/cancel", String::new(), "refused", "job 7"),
+        ("/nothing", String::new(), "not_found", "route"),
+    ] {
+        let (status, answer) = http.send("POST", path, body.as_bytes());
+        let error: Value = serde_json::from_slice(&answer).unwrap();
+        assert!(
+            status >= 400 && error["code"] == code && error["message"].as_str().unwrap().contains(cause),
+            "{error}"
+        );
+    }
+    assert_eq!(http.get("/jobs"), json!([]));
+}
+
+#[tokio::test]
+async fn a_foreign_web_page_can_do_nothing() {
+    let (_database, artex) = artex().await;
+    let (_station, http) = artex.serve();
+    assert_eq!(http.request("GET", "/info", &[], &[]).0, 200);
+    assert_eq!(http.request("GET", "/info", &[("Host", "rebound.example")], &[]).0, 403);
+    assert_eq!(http.request("GET", "/info", &[("Sec-Fetch-Site", "cross-site")], &[]).0, 403);
+    assert_eq!(http.request("POST", "/jobs/1/cancel", &[], &[]).0, 403);
+    assert!(artex.refusal("serve --listen 0.0.0.0:0").contains("only on this computer"));
+}

@@ -1,0 +1,28 @@
+//! What the tests share.
+
+mod database;
+mod jobs;
+mod process;
+mod proxy;
+
+use std::time::{Duration, Instant};
+
+pub use database::Scratch;
+pub use jobs::{Hand, field_kml, plan_of, post};
+pub use process::Artex;
+pub use proxy::Proxy;
+
+/// Generous, since it only bounds how long a failing test takes.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Waits until `probe` gives something.
+pub async fn until<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = probe().await {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
