@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use artex_flight::wire::Address;
 use artex_flight::{Endpoint, Link};
 use artex_mission::{AircraftProfile, LatLon};
-use mavlink::dialects::common::{MavMessage, MavModeFlag};
+use mavlink::dialects::common::{MavMessage, MavModeFlag, PARAM_SET_DATA};
 
 use crate::support::{Artex, Proxy, Scratch, until};
 
@@ -32,6 +33,9 @@ async fn watched_aircraft(worker_address: &str, pass_as_real: bool) -> Arc<Atomi
     let (mut aircraft, its_end) = Link::pair();
     let simulator = artex_sim::Config { home, home_msl_m: 400.0, profile, reserve_percent: 25.0, speedup: 40.0 };
     tokio::spawn(artex_sim::run(simulator, its_end));
+    // The simulator asks for no particular return height, but a real aircraft must have one that suits the flight.
+    let return_height = PARAM_SET_DATA { param_id: "RTL_ALT".into(), param_value: 12_000.0, ..Default::default() };
+    aircraft.send(Address::GROUND_STATION, [MavMessage::PARAM_SET(return_height)]);
     let mut radio = Link::open(&format!("udpout:{worker_address}").parse::<Endpoint>().unwrap()).await.unwrap();
     let has_armed = Arc::new(AtomicBool::new(false));
     let flag = Arc::clone(&has_armed);

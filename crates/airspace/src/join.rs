@@ -159,6 +159,7 @@ fn flight(
     Ok(Flight {
         points: points.collect(),
         return_height_m: return_height_m(space, path, task.transit_height_m)?,
-        photo_every_m: task.photo_every_m,
+        equipment: task.equipment,
+        cues: Vec::new(),
     })
 }

@@ -50,7 +50,10 @@ fn task(pad: [f64; 2], route: &[[f64; 2]]) -> Task {
         terrain: TerrainExtract::Flat,
         profile: AircraftProfile::default(),
         limits: Limits::default(),
-        photo_every_m: None,
+        wind: Default::default(),
+        equipment: Default::default(),
+        cues: Vec::new(),
+        needs: Default::default(),
         repeatable: true,
     }
 }

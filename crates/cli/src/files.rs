@@ -8,8 +8,9 @@ use artex_mission::{LatLon, Sortie, Track};
 use clap::Args;
 use serde_json::json;
 
+use crate::input::{import, read_bytes};
 use crate::output::{Output, count, duration, table};
-use crate::plan_options::{PlanOptions, import, read_bytes};
+use crate::plan_options::PlanOptions;
 
 #[derive(Debug, Args)]
 pub struct Inspect {

@@ -2,6 +2,7 @@
 
 mod board;
 mod files;
+mod input;
 mod output;
 mod plan_options;
 mod run;

@@ -1,6 +1,6 @@
 //! A mission file, and the options that override what it says.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, ensure};
 use artex_formats::Import;
@@ -8,12 +8,13 @@ use artex_mission::{Feature, Geometry, Ground, LatLon, Mission, Pattern, Plan, P
 use artex_station::{Config, ElevationStore};
 use clap::{Args, ValueEnum};
 
+use crate::input::{Input, import, read_bytes};
 use crate::output::note;
 
 #[derive(Debug, Args)]
 pub struct PlanOptions {
-    /// The mission: KML, KMZ, GeoJSON or another format that ARTEX reads
-    file: PathBuf,
+    #[command(flatten)]
+    input: Input,
     /// How to fly the shapes [default: a line as waypoints, an area as a scan]
     #[arg(long, help_heading = HEADING)]
     pattern: Option<PatternName>,
@@ -69,7 +70,7 @@ enum PatternName {
 impl PlanOptions {
     /// Reads the mission and plans it. Warnings go to standard error.
     pub fn plan(&self) -> anyhow::Result<(Mission, Plan)> {
-        let mut mission = import(&self.file)?.mission;
+        let mut mission = self.input.read()?.mission;
         self.override_shapes(&mut mission)?;
         self.override_settings(&mut mission);
         let planned = if let Some(path) = &self.dem {
@@ -96,7 +97,7 @@ impl PlanOptions {
 
     /// The files that are read as missions.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        std::iter::once(&self.file).chain(&self.no_fly)
+        std::iter::once(&self.input.file).chain(&self.no_fly)
     }
 
     fn override_shapes(&self, mission: &mut Mission) -> anyhow::Result<()> {
@@ -104,7 +105,7 @@ impl PlanOptions {
             let Role::Work { pattern } = &mut feature.role else { continue };
             match (self.pattern, &pattern) {
                 (Some(PatternName::Waypoint), _) => *pattern = Pattern::Waypoint,
-                (Some(PatternName::Scan), Pattern::Waypoint) => *pattern = Pattern::Scan { direction_deg: None },
+                (Some(PatternName::Scan), Pattern::Waypoint) => *pattern = Pattern::Scan(Default::default()),
                 _ => {}
             }
             if self.altitude.is_some() {
@@ -120,11 +121,11 @@ impl PlanOptions {
         for path in &self.no_fly {
             let Import { mission: Mission { features: mut zones, .. }, .. } = import(path)?;
             // A file that marks some shapes as zones means those; any other means all that it has.
-            if zones.iter().any(|feature| feature.role == Role::NoFly) {
-                zones.retain(|feature| feature.role == Role::NoFly);
+            if zones.iter().any(|feature| feature.role.is_no_fly()) {
+                zones.retain(|feature| feature.role.is_no_fly());
             }
             ensure!(!zones.is_empty(), "{} has no shapes to stay out of", path.display());
-            mission.features.extend(zones.into_iter().map(|zone| Feature { role: Role::NoFly, ..zone }));
+            mission.features.extend(zones.into_iter().map(|zone| Feature { role: Role::NO_FLY, ..zone }));
         }
         Ok(())
     }
@@ -137,31 +138,18 @@ impl PlanOptions {
             (&mut settings.limits.clearance_m, self.clearance),
             (&mut settings.limits.ceiling_m, self.ceiling),
             (&mut settings.limits.separation_m, self.separation),
-            (&mut settings.profile.climb_m_s, self.climb),
-            (&mut settings.profile.endurance_s, self.endurance.map(|minutes| minutes * 60.0)),
         ] {
             *setting = given.unwrap_or(*setting);
         }
-        settings.aircraft = self.aircraft.unwrap_or(settings.aircraft);
+        for group in &mut settings.fleet {
+            group.profile.climb_m_s = self.climb.unwrap_or(group.profile.climb_m_s);
+            group.profile.endurance_s = self.endurance.map_or(group.profile.endurance_s, |minutes| minutes * 60.0);
+            group.count = self.aircraft.unwrap_or(group.count);
+        }
         if self.flat {
             settings.ground = Ground::Flat;
         }
     }
-}
-
-/// Reads a mission file, and says on standard error what could not be carried over.
-pub fn import(path: &Path) -> anyhow::Result<Import> {
-    let import = artex_formats::read_file(path).with_context(|| path.display().to_string())?;
-    for line in &import.report {
-        note(&format!("{}: {line}", path.display()));
-    }
-    Ok(import)
-}
-
-/// A file's name and content.
-pub fn read_bytes(path: &Path) -> anyhow::Result<(String, Vec<u8>)> {
-    let bytes = artex_formats::read_bytes(path).with_context(|| path.display().to_string())?;
-    Ok((path.file_name().unwrap_or_default().to_string_lossy().into_owned(), bytes))
 }
 
 fn describe(problem: &Problem) -> String {

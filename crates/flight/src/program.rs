@@ -1,6 +1,6 @@
 //! A flight as an autopilot's mission items.
 
-use artex_mission::{Flight, LatLon, PathPoint};
+use artex_mission::{Equipment, Flight, LatLon, PathPoint};
 use mavlink::dialects::common::{MISSION_ITEM_INT_DATA as Item, MavCmd, MavFrame};
 
 use crate::wire::{plain_frame, to_e7};
@@ -60,7 +60,7 @@ impl Program {
                 self.push(Some(index), action(MavCmd::MAV_CMD_DO_CHANGE_SPEED, parameters));
             }
             let work = to.work && !landing;
-            if let Some(every_m) = flight.photo_every_m
+            if let Equipment::Camera { every_m } = flight.equipment
                 && working.replace(work) != Some(work)
             {
                 // The third parameter takes a photo at once, at the start of the leg.
@@ -120,7 +120,7 @@ fn find_flaw(flight: &Flight) -> Option<&'static str> {
         Some("it does not end in a vertical landing")
     } else if !legs.all(|leg| positive(leg[1].at.speed_m_s) || is_vertical(&leg[0].at, &leg[1].at)) {
         Some("one of its legs has no speed")
-    } else if !flight.photo_every_m.is_none_or(positive) {
+    } else if matches!(flight.equipment, Equipment::Camera { every_m } if !positive(every_m)) {
         Some("its distance between photos is not above zero")
     } else {
         None
@@ -181,7 +181,12 @@ mod tests {
         let [pad, top] = [0.0, 30.0].map(|up| point(8.0, (up, 5.0, false)));
         let route = (1..).zip(legs).map(|(step, &leg)| point(8.0 + f64::from(step) / 1e3, leg));
         let points = [pad, top].into_iter().chain(route).chain([top, pad]).collect();
-        Flight { points, return_height_m: 30.0, photo_every_m: Some(12.5) }
+        Flight {
+            points,
+            return_height_m: 30.0,
+            equipment: artex_mission::Equipment::Camera { every_m: 12.5 },
+            ..Flight::default()
+        }
     }
 
     #[test]
@@ -212,7 +217,7 @@ mod tests {
             |flight| flight.points[2].at.speed_m_s = 0.0,
             |flight| flight.points[1].at.msl_m = 500.0,
             |flight| flight.points[4].at.lon = 8.1,
-            |flight| flight.photo_every_m = Some(-1.0),
+            |flight| flight.equipment = Equipment::Camera { every_m: -1.0 },
         ];
         for change in changes {
             let mut flight = flight(&[(40.0, 8.0, true)]);

@@ -155,7 +155,7 @@ impl Report {
 /// A polygon from rings that may or may not end on their first vertex.
 pub(crate) fn polygon(outer: Vec<Vertex>, holes: impl IntoIterator<Item = Vec<Vertex>>) -> Geometry {
     let open = |mut ring: Vec<Vertex>| {
-        if matches!(ring[..], [first, .., last] if first.position() == last.position()) {
+        if matches!(&ring[..], [first, .., last] if first.position() == last.position()) {
             ring.pop();
         }
         ring

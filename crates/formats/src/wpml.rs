@@ -85,7 +85,7 @@ impl Wpml {
                     let mut placemark = Values::default();
                     self.read_values(xml, &mut placemark, report)?;
                     match (&placemark.shapes[..], placemark.index) {
-                        (&[Geometry::Point { at }], Some(_)) => values.waypoints.push((at, placemark)),
+                        ([Geometry::Point { at }], Some(_)) => values.waypoints.push((at.clone(), placemark)),
                         ([], Some(_)) => return Err(xml.error(&child, "this waypoint has no position")),
                         _ => values.shapes.append(&mut placemark.shapes),
                     }
@@ -95,7 +95,7 @@ impl Wpml {
                 "useglobalheight" => values.uses_global_height = matches!(xml.text()?.as_str(), "1" | "true"),
                 "executeheight" | "height" => values.height = Some(number(&xml.text()?)?),
                 "index" => values.index = Some(number(&xml.text()?)?),
-                "takeoffrefpoint" => self.take_off = take_off(&xml.text()?)?.or(self.take_off),
+                "takeoffrefpoint" => self.take_off = take_off(&xml.text()?)?.or(self.take_off.take()),
                 "coordinatemode" => {
                     let system = xml.text()?;
                     if !system.is_empty() && !system.eq_ignore_ascii_case("WGS84") {
@@ -127,7 +127,7 @@ fn wayline(mut folder: Values) -> Result<Vec<Vertex>> {
         let metres = metres.ok_or_else(|| {
             ReadError::new(format!("waypoint {} of this wayline has no height", waypoint.index.unwrap_or_default()))
         })?;
-        Ok(Vertex { height: Some(Height { metres, above }), ..*at })
+        Ok(Vertex { height: Some(Height { metres, above }), ..at.clone() })
     };
     folder.waypoints.iter().map(with_height).collect()
 }

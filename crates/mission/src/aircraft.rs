@@ -3,6 +3,28 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+/// Some aircraft of one type. A fleet is a list of these, and its aircraft are numbered through the list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct AircraftGroup {
+    /// The type, as the user calls it.
+    pub name: String,
+    /// How many there are.
+    pub count: u32,
+    /// What each can do.
+    pub profile: AircraftProfile,
+    /// What each carries, such as `rgb` or `thermal`.
+    pub sensors: Vec<String>,
+    /// The name of the launch site where they stand. Without one the planner chooses.
+    pub site: Option<String>,
+}
+
+impl Default for AircraftGroup {
+    fn default() -> Self {
+        Self { name: String::new(), count: 1, profile: AircraftProfile::default(), sensors: Vec::new(), site: None }
+    }
+}
+
 /// The performance of one type of multirotor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -15,6 +37,10 @@ pub struct AircraftProfile {
     pub climb_m_s: f64,
     /// Greatest rate of descent.
     pub descent_m_s: f64,
+    /// The tightest turn that it may be asked to fly; at 0 it stops and turns on the spot.
+    pub turn_radius_m: f64,
+    /// What its spray tank holds.
+    pub tank_l: f64,
     /// Flying time from a full battery down to the reserve.
     pub endurance_s: f64,
     /// Time on the ground between two sorties.
@@ -30,6 +56,8 @@ impl Default for AircraftProfile {
             acceleration_m_s2: 2.5,
             climb_m_s: 3.0,
             descent_m_s: 2.5,
+            turn_radius_m: 0.0,
+            tank_l: 20.0,
             endurance_s: 20.0 * 60.0,
             swap_s: 60.0,
             max_mission_items: 650,

@@ -122,12 +122,25 @@ fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+/// How far sea level (the EGM96 geoid) is above the WGS 84 ellipsoid. It changes by centimetres over
+/// a kilometre, and takes about a millisecond to work out.
+pub fn geoid_height_m(at: LatLon) -> f64 {
+    egm96::egm96_compute_altitude_offset(at.lat, at.lon)
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    #[test]
+    fn the_geoid_agrees_with_proj() {
+        for (lat, lon, expected_m) in [(0.0, 0.0, 17.16), (46.5, 8.0, 50.68), (30.0, 103.0, -41.01)] {
+            assert!((geoid_height_m(LatLon { lat, lon }) - expected_m).abs() < 0.1, "{lat} {lon}");
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]

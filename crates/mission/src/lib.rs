@@ -1,19 +1,25 @@
 //! Missions, plans, geodesy and terrain, with no I/O and no clock.
 
+mod action;
 mod aircraft;
 mod geodesy;
 mod mission;
+mod pattern;
+mod payload;
 mod plan;
 mod problem;
 mod settings;
 mod task;
 mod terrain;
 
-pub use aircraft::AircraftProfile;
-pub use geodesy::{LatLon, LatLonError, LocalFrame};
-pub use mission::{Feature, Geometry, Height, HeightReference, Mission, Pattern, Polygon, Role, Vertex};
+pub use action::{Action, Cue, Waypoint};
+pub use aircraft::{AircraftGroup, AircraftProfile};
+pub use geodesy::{LatLon, LatLonError, LocalFrame, geoid_height_m};
+pub use mission::{Feature, Geometry, Height, HeightReference, Mission, Polygon, Role, Vertex};
+pub use pattern::{Corridor, Holes, Orbit, Pattern, Scan};
+pub use payload::{Camera, Equipment, Needs, Payload, Spray, Survey};
 pub use plan::{Flight, FlightPoint, Plan, Sortie, Track, TrackPoint};
 pub use problem::{Problem, Severity};
-pub use settings::{Ground, Limits, Settings};
+pub use settings::{Ground, Limits, Settings, Wind};
 pub use task::{PathPoint, Task, TaskType};
 pub use terrain::{Terrain, TerrainExtract, TerrainGrid};

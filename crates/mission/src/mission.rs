@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{LatLon, Settings};
+use crate::{LatLon, Pattern, Scan, Settings, Waypoint};
 
 /// Shapes, what each is for, and how they are to be flown.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -35,7 +35,7 @@ impl Feature {
         let role = match geometry {
             Geometry::Point { .. } => Role::Unused,
             Geometry::Line { .. } => Role::Work { pattern: Pattern::Waypoint },
-            Geometry::Polygon(_) => Role::Work { pattern: Pattern::Scan { direction_deg: None } },
+            Geometry::Polygon(_) => Role::Work { pattern: Pattern::Scan(Scan::default()) },
         };
         Self { name: String::new(), notes: String::new(), geometry, role }
     }
@@ -91,7 +91,7 @@ pub struct Polygon {
 }
 
 /// A corner of a shape.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Vertex {
     /// Degrees north.
     pub lat: f64,
@@ -101,6 +101,10 @@ pub struct Vertex {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub height: Option<Height>,
+    /// Only a route's vertices use it. Boxed, since a large file has millions of vertices without one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub waypoint: Option<Box<Waypoint>>,
 }
 
 impl Vertex {
@@ -112,7 +116,7 @@ impl Vertex {
 
 impl From<LatLon> for Vertex {
     fn from(LatLon { lat, lon }: LatLon) -> Self {
-        Self { lat, lon, height: None }
+        Self { lat, lon, height: None, waypoint: None }
     }
 }
 
@@ -149,7 +153,19 @@ pub enum Role {
         pattern: Pattern,
     },
     /// Aircraft keep the zone margin from it, at any height.
-    NoFly,
+    NoFly {
+        /// How far it reaches beyond its shape, which makes a point a circle.
+        #[serde(default)]
+        radius_m: f64,
+    },
+    /// A mast, a wood or a power line: aircraft keep the zone margin from it, beside or above.
+    Obstacle {
+        /// Its top, above the ground.
+        height_m: f64,
+        /// How far it reaches beyond its shape.
+        #[serde(default)]
+        radius_m: f64,
+    },
     /// Aircraft stay inside it.
     Fence,
     /// Aircraft take off and land here, on pads laid out around it.
@@ -158,15 +174,12 @@ pub enum Role {
     Unused,
 }
 
-/// How a shape is flown.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Pattern {
-    /// Through the vertices in order.
-    Waypoint,
-    /// Back and forth over an area.
-    Scan {
-        /// The lines' bearing, clockwise from north. Without one the planner picks the quickest.
-        direction_deg: Option<f64>,
-    },
+impl Role {
+    /// A no-fly zone that is just its shape.
+    pub const NO_FLY: Self = Self::NoFly { radius_m: 0.0 };
+
+    /// Whether it is a no-fly zone.
+    pub fn is_no_fly(&self) -> bool {
+        matches!(self, Self::NoFly { .. })
+    }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{PathPoint, Problem, Task};
+use crate::{Cue, Equipment, PathPoint, Problem, Task};
 
 /// Checked sorties with their times.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,15 +55,17 @@ impl Sortie {
 /// The first and last points are on the pad, with the second and the last but one straight above
 /// it. The autopilot is given heights relative to the first point, so the flight is anchored to
 /// the real take-off point.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flight {
     /// At least four.
     pub points: Vec<FlightPoint>,
     /// Height above the pad at which the autopilot's own straight return clears the ground from
     /// anywhere on this flight.
     pub return_height_m: f64,
-    /// Distance between photos on work legs.
-    pub photo_every_m: Option<f64>,
+    /// What is on along its work legs.
+    pub equipment: Equipment,
+    /// What is done at its points; never at the first or the last.
+    pub cues: Vec<Cue>,
 }
 
 impl Flight {

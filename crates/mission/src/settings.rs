@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::AircraftProfile;
+use crate::{AircraftGroup, Needs, Payload};
 
 /// Heights, speeds, fleet and limits.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -13,17 +13,19 @@ pub struct Settings {
     pub altitude_m: f64,
     /// Ground speed, at work and in transit.
     pub speed_m_s: f64,
-    /// Distance between scan lines.
+    /// Distance between lines, where the payload does not set it.
     pub spacing_m: f64,
-    /// Distance between photos on work legs. Without one the camera is not triggered.
-    pub photo_every_m: Option<f64>,
+    /// What the work is for.
+    pub payload: Payload,
+    /// What an aircraft must carry to take part.
+    pub needs: Needs,
     /// False for work that must not be done twice: after a lost flight its remainder waits for the
-    /// worker's journal or an operator.
+    /// worker's journal or an operator. Spraying is never repeated, whatever this says.
     pub repeatable: bool,
-    /// How many aircraft share the work.
-    pub aircraft: u32,
-    /// What each of them can do.
-    pub profile: AircraftProfile,
+    /// The aircraft that share the work.
+    pub fleet: Vec<AircraftGroup>,
+    /// The wind to plan for.
+    pub wind: Wind,
     /// What a plan may not break.
     pub limits: Limits,
     /// Where ground heights come from.
@@ -36,14 +38,32 @@ impl Default for Settings {
             altitude_m: 60.0,
             speed_m_s: 10.0,
             spacing_m: 20.0,
-            photo_every_m: None,
+            payload: Payload::None,
+            needs: Needs::default(),
             repeatable: true,
-            aircraft: 1,
-            profile: AircraftProfile::default(),
+            fleet: vec![AircraftGroup::default()],
+            wind: Wind::default(),
             limits: Limits::default(),
             ground: Ground::Unknown,
         }
     }
+}
+
+impl Settings {
+    /// How many aircraft the fleet has.
+    pub fn aircraft(&self) -> u32 {
+        self.fleet.iter().fold(0, |total, group| total.saturating_add(group.count))
+    }
+}
+
+/// A steady wind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Wind {
+    /// At the height of the work.
+    pub speed_m_s: f64,
+    /// Where it comes from, clockwise from north.
+    pub from_deg: f64,
 }
 
 /// What a plan may not break.
@@ -60,11 +80,20 @@ pub struct Limits {
     pub separation_m: f64,
     /// Share of a full battery left on landing.
     pub reserve_percent: f64,
+    /// The strongest wind to fly in.
+    pub wind_m_s: f64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { ceiling_m: 120.0, clearance_m: 20.0, zone_margin_m: 10.0, separation_m: 15.0, reserve_percent: 25.0 }
+        Self {
+            ceiling_m: 120.0,
+            clearance_m: 20.0,
+            zone_margin_m: 10.0,
+            separation_m: 15.0,
+            reserve_percent: 25.0,
+            wind_m_s: 10.0,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{AircraftProfile, Geometry, LatLon, Limits, TerrainExtract};
+use crate::{AircraftProfile, Cue, Equipment, Geometry, LatLon, Limits, Needs, TerrainExtract, Wind};
 
 /// All that a worker needs to fly one sortie from wherever its aircraft stands, without the database.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,8 +28,15 @@ pub struct Task {
     pub profile: AircraftProfile,
     /// What the flight may not break.
     pub limits: Limits,
-    /// Distance between photos on work legs.
-    pub photo_every_m: Option<f64>,
+    /// The wind that it was planned for.
+    pub wind: Wind,
+    /// What is on along its work legs.
+    pub equipment: Equipment,
+    /// What is done at the points of its route.
+    pub cues: Vec<Cue>,
+    /// What an aircraft must carry to take it.
+    #[serde(flatten)]
+    pub needs: Needs,
     /// Whether doing part of the work twice is harmless.
     pub repeatable: bool,
 }
@@ -56,8 +63,12 @@ impl Task {
 pub enum TaskType {
     /// Through given points.
     Waypoint,
+    /// In circles.
+    Orbit,
     /// Back and forth over an area.
     Scan,
+    /// Along a strip.
+    Corridor,
 }
 
 /// A point in the air, and how the straight leg that ends at it is flown.

@@ -34,7 +34,7 @@ pub fn plan(mission: &Mission, terrain: Option<&dyn Terrain>) -> Result<Plan, Ve
 fn plan_scene(scene: &Scene) -> Result<Plan, Problem> {
     let mut warnings = Vec::new();
     let works = patterns::lay(scene, &mut warnings)?;
-    let asked = scene.settings.aircraft as usize;
+    let asked = scene.settings.aircraft() as usize;
     let mut best = attempt(scene, &works, asked)?;
 
     // Aircraft that wait for each other can be slower than fewer that do not.

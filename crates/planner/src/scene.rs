@@ -49,7 +49,7 @@ impl<'a> Scene<'a> {
         let work = with_role(|role| matches!(role, Role::Work { .. }));
         let sites = with_role(|role| *role == Role::LaunchSite);
         let fences = with_role(|role| *role == Role::Fence);
-        let mut zones = with_role(|role| *role == Role::NoFly);
+        let mut zones = with_role(|role| role.is_no_fly());
 
         let mut problems = missing(&work, &sites, settings, terrain.is_some());
         problems.extend(check_settings(settings));
@@ -100,7 +100,8 @@ impl<'a> Scene<'a> {
 
     /// The airspace over the elevation source itself, for questions that no site bears on.
     pub fn unsampled_airspace(&self) -> Airspace<'_> {
-        let Settings { limits, profile, speed_m_s, .. } = *self.settings;
+        let (Settings { limits, speed_m_s, .. }, profile) = (self.settings, self.settings.fleet[0].profile);
+        let (limits, speed_m_s) = (*limits, *speed_m_s);
         let ground = self.source.unwrap_or(&TerrainExtract::Flat);
         Airspace { frame: self.frame, obstacles: &self.obstacles, ground, source: None, limits, profile, speed_m_s }
     }
@@ -133,7 +134,7 @@ impl<'a> Scene<'a> {
 
 /// How far from its pad an aircraft can get and still come home on a whole battery.
 pub(crate) fn reach_m(settings: &Settings) -> f64 {
-    let battery_s = settings.profile.full_battery_s(settings.limits.reserve_percent);
+    let battery_s = settings.fleet[0].profile.full_battery_s(settings.limits.reserve_percent);
     (battery_s * settings.speed_m_s / 2.0).min(3.0 * MAX_RANGE_M)
 }
 
@@ -168,14 +169,19 @@ fn missing(work: &[&Feature], sites: &[&Feature], settings: &Settings, has_terra
 }
 
 fn check_settings(settings: &Settings) -> Vec<Problem> {
-    let (limits, profile) = (&settings.limits, &settings.profile);
+    let (limits, profile) = (&settings.limits, &settings.fleet[0].profile);
     let mut problems = check_aircraft(profile, limits);
     let own = [
-        check_range("number of aircraft", settings.aircraft.into(), 1.0..=MOST_AIRCRAFT, ""),
+        check_range("number of aircraft", settings.aircraft().into(), 1.0..=MOST_AIRCRAFT, ""),
         check_range("spacing", settings.spacing_m, 0.5..=5_000.0, " m"),
         check_range("speed", settings.speed_m_s, 0.5..=100.0, " m/s"),
         check_range("altitude", settings.altitude_m, 0.5..=5_000.0, " m"),
-        settings.photo_every_m.and_then(|metres| check_range("distance between photos", metres, 0.1..=10_000.0, " m")),
+        match settings.payload {
+            artex_mission::Payload::Photos { every_m } => {
+                check_range("distance between photos", every_m, 0.1..=10_000.0, " m")
+            }
+            _ => None,
+        },
     ];
     problems.extend(own.into_iter().flatten());
     if problems.is_empty() {

@@ -77,16 +77,22 @@ fn prepare_duty<'a>(scene: &Scene, duties: &[Duty], duty: &'a Duty) -> Result<Ve
             zones: scene.zones.clone(),
             fences: scene.fences.clone(),
             terrain: extract(scene.ground(duty.site), &scene.frame, places),
-            profile: settings.profile,
+            profile: settings.fleet[0].profile,
             limits: settings.limits,
-            photo_every_m: settings.photo_every_m,
+            wind: settings.wind,
+            equipment: match settings.payload {
+                artex_mission::Payload::Photos { every_m } => artex_mission::Equipment::Camera { every_m },
+                _ => artex_mission::Equipment::None,
+            },
+            cues: Vec::new(),
+            needs: settings.needs.clone(),
             repeatable: settings.repeatable,
         };
         let flight = join(&task, 0.0, task.pad, &[]).map_err(|error| match error {
             JoinError::Unsafe(problem) => problem,
             blocked => Problem::blocking("no_way", blocked.to_string()),
         })?;
-        let flown = Flown::checked(scene, flight, settings.profile.endurance_s)?;
+        let flown = Flown::checked(scene, flight, settings.fleet[0].profile.endurance_s)?;
         Ok(Prepared { route: &piece.nodes, task, flown })
     };
     duty.pieces.iter().map(prepare).collect()
@@ -141,7 +147,7 @@ fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> (Vec<
         let around_traffic = || {
             let traffic: Vec<Traffic> = airborne.iter().map(|other| other.traffic(now_s)).collect();
             let flight = join(&sortie.task, 0.0, sortie.task.pad, &traffic).ok()?;
-            Flown::checked(scene, flight, f64::midpoint(usable_s(settings), settings.profile.endurance_s)).ok()
+            Flown::checked(scene, flight, f64::midpoint(usable_s(settings), settings.fleet[0].profile.endurance_s)).ok()
         };
         let outcome = match (clear_from_s(sortie.route), clear_from_s(&sortie.flown.path)) {
             (route_s, _) if route_s > now_s => Err(route_s),
@@ -152,7 +158,7 @@ fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> (Vec<
             Ok(path) => {
                 let occupied = Occupied::along(&path.path);
                 let launch = Launch { aircraft, sortie: flown[aircraft], start_s: now_s, flown: path, occupied };
-                ready_s[aircraft] = launch.end_s() + settings.profile.swap_s;
+                ready_s[aircraft] = launch.end_s() + settings.fleet[0].profile.swap_s;
                 flown[aircraft] += 1;
                 launches.push(launch);
             }

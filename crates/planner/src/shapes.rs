@@ -6,9 +6,10 @@ use artex_mission::{Feature, Geometry, LatLon, LocalFrame, Pattern, Polygon, Pro
 /// A problem with one shape: `fault` goes on from its name, and the place is its first vertex.
 pub(crate) fn fault(code: &'static str, feature: &Feature, fault: &str) -> Problem {
     let kind = match &feature.role {
-        Role::Work { pattern: Pattern::Scan { .. } } => "field",
+        Role::Work { pattern: Pattern::Scan(_) } => "field",
         Role::Work { .. } => "route",
-        Role::NoFly => "no-fly zone",
+        Role::NoFly { .. } => "no-fly zone",
+        Role::Obstacle { .. } => "obstacle",
         Role::Fence => "fence",
         Role::LaunchSite => "launch site",
         Role::Unused => "shape",

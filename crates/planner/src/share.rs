@@ -66,7 +66,7 @@ pub(crate) fn divide(scene: &Scene, works: &[Work], aircraft: usize) -> Vec<Shar
 
 impl<'a> Estimate<'a> {
     fn new(scene: &'a Scene, works: &[Work], rows: &[Row]) -> Self {
-        let (settings, profile) = (scene.settings, &scene.settings.profile);
+        let (settings, profile) = (scene.settings, &scene.settings.fleet[0].profile);
         let reversal_m = Costs::new(settings).reversal_m;
         let mut work_s = vec![0.0];
         for (index, row) in rows.iter().enumerate() {
@@ -108,7 +108,10 @@ impl<'a> Estimate<'a> {
             let (start, end) = (totals[rows.start], totals[rows.end]);
             let travel_s = (end.0 - start.0) / rows.len() as f64;
             let sorties = (work_s / (usable_s(settings) - travel_s).max(1.0)).ceil().max(1.0);
-            work_s + sorties * travel_s + (sorties - 1.0) * settings.profile.swap_s + (end.1 - start.1) * BEYOND_REACH_S
+            work_s
+                + sorties * travel_s
+                + (sorties - 1.0) * settings.fleet[0].profile.swap_s
+                + (end.1 - start.1) * BEYOND_REACH_S
         };
         self.travel
             .iter()

@@ -28,7 +28,7 @@ pub(crate) struct Piece {
 
 /// The time that a sortie is planned to take at most. The rest allows for another pad, or a detour.
 pub(crate) fn usable_s(settings: &Settings) -> f64 {
-    let endurance_s = settings.profile.endurance_s;
+    let endurance_s = settings.fleet[0].profile.endurance_s;
     let next_pad_s = 4.0 * settings.limits.separation_m / settings.speed_m_s;
     endurance_s * 0.98 - next_pad_s.min(endurance_s * 0.1)
 }

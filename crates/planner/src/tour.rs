@@ -33,7 +33,7 @@ impl End {
 
 impl Costs {
     pub fn new(settings: &Settings) -> Self {
-        Self { reversal_m: settings.speed_m_s.powi(2) / settings.profile.acceleration_m_s2 }
+        Self { reversal_m: settings.speed_m_s.powi(2) / settings.fleet[0].profile.acceleration_m_s2 }
     }
 
     /// The same as [`Self::link_m`], more quickly, for turning back into a parallel line.

@@ -13,11 +13,11 @@ mod station;
 mod tiles;
 mod web;
 
-pub use api::types::{ApiError, Crew, DatabaseStatus, Event, Preview};
+pub use api::types::{ApiError, Crew, DatabaseStatus, Event};
 pub use config::Config;
 pub use database::Database;
 pub use logging::{init_logging, init_logging_with_console};
-pub use planning::{ElevationStore, preview};
+pub use planning::{ElevationStore, Preview, preview};
 pub use rehearsal::simulated_worker;
 pub use station::Station;
 pub use web::WebServer;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use artex_mission::{Ground, LocalFrame, Mission, Plan, Problem, Sortie, Terrain};
+use artex_mission::{Ground, LocalFrame, Mission, Plan, Problem, Sortie, Terrain, Track};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
-
-use crate::api::types::{Preview, SortiePreview};
+use ts_rs::TS;
 
 /// Elevation files, kept by content so that a saved mission finds exactly the ground it was planned on.
 pub struct ElevationStore {
@@ -60,6 +60,28 @@ impl ElevationStore {
 
 fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
+}
+
+/// A plan for the map. If any problem is blocking there are no sorties.
+#[derive(Debug, Serialize, TS)]
+pub struct Preview {
+    /// In order of take-off.
+    pub sorties: Vec<SortiePreview>,
+    /// From the first take-off to the last landing.
+    pub duration_s: f64,
+    /// What blocks the plan, or should be known before launch.
+    pub problems: Vec<Problem>,
+}
+
+/// One sortie of a [`Preview`].
+#[derive(Debug, Serialize, TS)]
+pub struct SortiePreview {
+    /// From its pad and back, in mission time.
+    pub track: Track,
+    /// Ground distance, transit included.
+    pub distance_m: f64,
+    /// The share of a full battery that it uses.
+    pub battery_percent: f64,
 }
 
 /// A plan's paths and totals, without the tasks behind them.

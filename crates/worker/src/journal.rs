@@ -179,7 +179,7 @@ mod tests {
     async fn a_torn_last_line_loses_only_itself() {
         let parent = tempfile::tempdir().unwrap();
         let folder = Folder::open(parent.path(), "w1").await.unwrap();
-        let flight = Flight { points: Vec::new(), return_height_m: 30.0, photo_every_m: None };
+        let flight = Flight { points: Vec::new(), return_height_m: 30.0, ..Flight::default() };
         let sortie =
             Sortie { board: "b".into(), attempt: 7, from_m: 5.0, to_m: 90.0, flight, speedup: None, boot_s: 1.0 };
         let mut journal = folder.begin(sortie.clone()).await.unwrap();

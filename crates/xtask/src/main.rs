@@ -14,6 +14,7 @@ use crate::shell::{cargo, npm, run};
 const USAGE: &str = "\
 cargo xtask run [--release]   open the app; with no display, fly the sample in the terminal
 cargo xtask test              run every test
+cargo xtask bench [NAME...]   run the benchmarks, or those named
 cargo xtask lint              rustfmt, clippy for this system and Windows, ESLint and tsc
 cargo xtask types             write the UI's types from the API's
 
@@ -25,6 +26,7 @@ fn main() -> Result<()> {
         ["run"] => run_app("dev"),
         ["run", "--release"] => run_app("release"),
         ["test"] => test(),
+        ["bench", names @ ..] => bench(names),
         ["lint"] => lint::all(),
         ["types"] => {
             run(cargo(["test", "--package", "artex-station", "--lib", "typescript"]).env("ARTEX_WRITE_TYPES", "1"))
@@ -58,4 +60,11 @@ fn test() -> Result<()> {
         eprintln!("The tests that drive the window and a browser run only on Linux.");
         Ok(())
     }
+}
+
+fn bench(names: &[&str]) -> Result<()> {
+    setup::ensure(&[Need::Database])?;
+    let mut bench = cargo(["bench", "--locked", "--workspace", "--exclude", "artex", "--exclude", "xtask"]);
+    let names = if names.is_empty() { &["*"] } else { names };
+    run(bench.args(names.iter().flat_map(|name| ["--bench", name])).env("ARTEX_OFFLINE", "1"))
 }

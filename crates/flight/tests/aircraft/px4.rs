@@ -132,7 +132,15 @@ fn program() -> Program {
         time_s: 0.0,
         route_m: 0.0,
     });
-    Program::new(&Flight { points: points.into(), return_height_m: 30.0, photo_every_m: Some(10.0) }, Firmware::Px4)
+    Program::new(
+        &Flight {
+            points: points.into(),
+            return_height_m: 30.0,
+            equipment: artex_mission::Equipment::Camera { every_m: 10.0 },
+            ..Flight::default()
+        },
+        Firmware::Px4,
+    )
 }
 
 #[tokio::test]

@@ -105,7 +105,7 @@ impl<'a> Items<'a> {
         let lands = matches!(item.command, LAND | VTOL_LAND | RETURN);
         match if item.command == RETURN { None } else { item.vertex()? } {
             Some(vertex) => {
-                self.waypoints.push(vertex);
+                self.waypoints.push(vertex.clone());
                 // A landing's height is the ground's. The way there is flown level.
                 let height = if lands { self.route.last().and_then(|last| last.height) } else { vertex.height };
                 self.route.push(Vertex { height, ..vertex });
@@ -129,7 +129,7 @@ impl<'a> Items<'a> {
     }
 
     pub fn add_fence(&mut self, corners: Vec<Vertex>, keeps_inside: bool) -> Result<()> {
-        let (name, role) = if keeps_inside { ("Fence", Role::Fence) } else { ("No-fly zone", Role::NoFly) };
+        let (name, role) = if keeps_inside { ("Fence", Role::Fence) } else { ("No-fly zone", Role::NO_FLY) };
         self.draft.push_named(name, polygon(corners, []), role)
     }
 

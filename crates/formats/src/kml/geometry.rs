@@ -60,7 +60,7 @@ fn read_parts(
     let mut shape = match (element.name.as_str(), &vertices[..]) {
         ("polygon", _) => polygon(vertices, holes),
         ("point", []) => return Ok(()),
-        ("point", &[at]) => Geometry::Point { at },
+        ("point", [at]) => Geometry::Point { at: at.clone() },
         ("point", _) => return Err(xml.error(element, format!("a point has one position, not several; {TUPLE_FORM}"))),
         _ => Geometry::Line { vertices },
     };

@@ -97,7 +97,7 @@ impl Markup {
 
     fn coordinates<'a>(&mut self, vertices: impl Iterator<Item = &'a Vertex>) {
         self.open("coordinates");
-        for Vertex { lat, lon, height } in vertices {
+        for Vertex { lat, lon, height, .. } in vertices {
             match height {
                 Some(height) => self.line(format_args!("{lon},{lat},{}", height.metres)),
                 None => self.line(format_args!("{lon},{lat}")),

@@ -30,7 +30,7 @@ fn write_feature(kml: &mut Markup, feature: &Feature) {
     kml.element("name", &name);
     kml.element("description", &notes);
     let style = match feature.role {
-        Role::NoFly => "#no-fly",
+        Role::NoFly { .. } | Role::Obstacle { .. } => "#no-fly",
         Role::Fence => "#fence",
         Role::LaunchSite => "#launch-site",
         Role::Unused => "#unused",
@@ -83,6 +83,7 @@ fn write_track(kml: &mut Markup, track: &Track, colour: &str) {
         lat: point.lat,
         lon: point.lon,
         height: Some(Height { metres: point.msl_m, above }),
+        waypoint: None,
     });
     kml.open("Placemark");
     kml.element("name", &shown_name(&format!("{} sortie {}", track.aircraft, track.sortie)));

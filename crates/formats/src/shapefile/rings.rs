@@ -43,7 +43,7 @@ impl Nesting {
 
     fn owner<'a>(&mut self, outlines: &'a mut [Outline], hole: &[Vertex]) -> Result<Option<&'a mut Outline>> {
         // A hole may touch its outline, so three of its vertices vote.
-        let voters = [0, 1, 2].map(|third| hole[third * hole.len() / 3]);
+        let voters = [0, 1, 2].map(|third| &hole[third * hole.len() / 3]);
         for outline in outlines.iter_mut().rev() {
             let is_level = voters.iter().any(|voter| (outline.south..=outline.north).contains(&voter.lat));
             self.steps += if is_level { 3 * outline.ring.len() } else { 1 };

@@ -58,7 +58,7 @@ fn a_fence_list_has_no_home_and_must_be_whole() {
     let corner = |(lat, lon)| format!("0 0 0 5002 3 0 0 0 {lat} {lon} 0 0\n");
     let [a, b, c] = [(47, 8), (47, 9), (48, 8)].map(corner);
     let import = open("a.txt", format!("QGC WPL 110\n{a}{b}{c}0 0 0 5003 500 0 0 0 47 8 0 0\n"));
-    assert_eq!(roles(&import), [Role::NoFly, Role::Fence]);
+    assert_eq!(roles(&import), [Role::NO_FLY, Role::Fence]);
     let centre = LatLon { lat: 47.0, lon: 8.0 };
     let mut corners = import.mission.features[1].geometry.vertices();
     assert!(corners.all(|corner| (499.0..=500.0).contains(&corner.position().distance_m(centre))));
@@ -69,7 +69,7 @@ fn a_fence_list_has_no_home_and_must_be_whole() {
 fn a_plan_keeps_its_survey_fences_and_home() {
     let import = open("a.plan", PLAN);
     let features = &import.mission.features;
-    assert_eq!(roles(&import), [Role::LaunchSite, Role::Unused, Role::Fence, Role::NoFly, Role::Unused, ROUTE]);
+    assert_eq!(roles(&import), [Role::LaunchSite, Role::Unused, Role::Fence, Role::NO_FLY, Role::Unused, ROUTE]);
     assert_eq!(heights(&features[5]), [Some((30.0, Home)), Some((50.0, Ground))]);
     assert_eq!((import.summary().waypoints, counts(&import)), (2, [0, 0, 1, 0]));
     assert_eq!(import.summary().bbox, Some([8.0, 47.0, 8.01, 47.01]));

@@ -23,9 +23,12 @@ fn a_version_1_file_opens_whole() {
     let Mission { name, features, settings } = &import.mission;
     assert_eq!(name, "Orchard");
 
-    let (profile, limits) = (settings.profile, settings.limits);
+    let (profile, limits) = (settings.fleet[0].profile, settings.limits);
     assert_eq!([settings.altitude_m, settings.speed_m_s, settings.spacing_m], [45.5, 8.0, 12.0]);
-    assert_eq!((settings.photo_every_m, settings.repeatable, settings.aircraft), (Some(9.0), false, 3));
+    assert_eq!(
+        (&settings.payload, settings.repeatable, settings.aircraft()),
+        (&artex_mission::Payload::Photos { every_m: 9.0 }, false, 3)
+    );
     assert_eq!([profile.top_speed_m_s, profile.acceleration_m_s2, profile.climb_m_s], [15.0, 2.0, 4.0]);
     assert_eq!([profile.descent_m_s, profile.endurance_s, profile.swap_s], [1.5, 900.0, 90.0]);
     assert_eq!(profile.max_mission_items, 500);
@@ -33,8 +36,10 @@ fn a_version_1_file_opens_whole() {
     assert_eq!([limits.separation_m, limits.reserve_percent], [18.0, 30.0]);
     assert_eq!(settings.ground, Ground::Elevation { name: "hill.tif".into(), digest: "00ff".into() });
 
-    let work = [Pattern::Scan { direction_deg: Some(30.0) }, Pattern::Waypoint].map(|pattern| Role::Work { pattern });
-    assert_eq!(roles(&import), [&work[..], &[Role::NoFly, Role::Fence, Role::LaunchSite, Role::Unused]].concat());
+    let work =
+        [Pattern::Scan(artex_mission::Scan { direction_deg: Some(30.0), ..Default::default() }), Pattern::Waypoint]
+            .map(|pattern| Role::Work { pattern });
+    assert_eq!(roles(&import), [&work[..], &[Role::NO_FLY, Role::Fence, Role::LaunchSite, Role::Unused]].concat());
     assert_eq!(counts(&import), [1, 3, 2, 1]);
     assert_eq!((features[0].name.as_str(), features[0].notes.as_str()), (" Pears", "a < b\nc"));
     assert_eq!(places(&features[0])[..3], [[8.0, 47.0], [8.01, 47.0], [8.01, 47.01]]);
@@ -100,6 +105,7 @@ fn geometry() -> impl Strategy<Value = Geometry> {
             lat,
             lon,
             height: above.map(|above| Height { metres, above }),
+            waypoint: None,
         });
         let path = vec(vertex.clone(), 0..5);
         prop_oneof![
@@ -112,8 +118,10 @@ fn geometry() -> impl Strategy<Value = Geometry> {
 
 fn mission() -> impl Strategy<Value = Mission> {
     let role = prop_oneof![
-        select(vec![Role::NoFly, Role::Fence, Role::LaunchSite, Role::Unused]),
-        proptest::option::of(float()).prop_map(|direction_deg| Role::Work { pattern: Pattern::Scan { direction_deg } }),
+        select(vec![Role::NO_FLY, Role::Fence, Role::LaunchSite, Role::Unused]),
+        proptest::option::of(float()).prop_map(|direction_deg| Role::Work {
+            pattern: Pattern::Scan(artex_mission::Scan { direction_deg, ..Default::default() })
+        }),
     ];
     let feature = (text(), text(), geometry(), role).prop_map(|(name, notes, geometry, role)| Feature {
         name,

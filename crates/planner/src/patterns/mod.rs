@@ -22,7 +22,10 @@ type Lay = fn(&Scene, &[(&Feature, &Pattern)], &mut Vec<Problem>) -> Result<Vec<
 fn layer(pattern: &Pattern) -> Lay {
     match pattern {
         Pattern::Waypoint => waypoint::lay,
-        Pattern::Scan { .. } => scan::lay,
+        Pattern::Scan(_) => scan::lay,
+        Pattern::Orbit(_) | Pattern::Corridor(_) => {
+            |_, shapes, _| Err(fault("bad_shape", shapes[0].0, "has a pattern that cannot be planned"))
+        }
     }
 }
 

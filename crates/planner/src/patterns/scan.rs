@@ -42,7 +42,7 @@ pub(super) fn lay(
         return Err(fault("too_large", fields[0].feature, &text));
     }
 
-    let groups = if settings.aircraft > 1 {
+    let groups = if settings.aircraft() > 1 {
         neighbourhoods(&fields, settings.limits.separation_m + settings.spacing_m)
     } else {
         fields.iter().map(|field| vec![field]).collect()
@@ -54,7 +54,7 @@ pub(super) fn lay(
             direction: group[0].direction_deg.map(|bearing| direction(scene, group[0].rings[0][0], bearing)),
             home: scene.nearest_site(group[0].rings[0][0]).at,
             costs: Costs::new(settings),
-            aircraft: settings.aircraft as usize,
+            aircraft: settings.aircraft() as usize,
             spent: Default::default(),
 
             effort: 1.0 / groups.len() as f64,
@@ -68,7 +68,9 @@ pub(super) fn lay(
 
 impl<'a> Field<'a> {
     fn new(scene: &Scene, feature: &'a Feature, pattern: &Pattern) -> Result<Self, Problem> {
-        let (Geometry::Polygon(polygon), &Pattern::Scan { direction_deg }) = (&feature.geometry, pattern) else {
+        let (Geometry::Polygon(polygon), &Pattern::Scan(artex_mission::Scan { direction_deg, .. })) =
+            (&feature.geometry, pattern)
+        else {
             return Err(fault("bad_shape", feature, "is a point or a line, and only an area can be scanned"));
         };
         if direction_deg.is_some_and(|degrees| !(-360.0..=360.0).contains(&degrees)) {

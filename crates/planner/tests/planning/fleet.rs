@@ -13,7 +13,7 @@ fn first_sorties(plan: &Plan) -> Vec<&Sortie> {
 
 /// All take off at the start, and the board would let them in any order.
 fn assert_all_fly_at_once(world: &World, what: &str) {
-    let (plan, count) = (world.plan(), world.mission.settings.aircraft as usize);
+    let (plan, count) = (world.plan(), world.mission.settings.aircraft() as usize);
     let sorties = first_sorties(&plan);
     assert_eq!(sorties.iter().map(|sortie| sortie.start_s).collect::<Vec<_>>(), vec![0.0; count], "{what}");
     for first in 0..count {
@@ -24,7 +24,7 @@ fn assert_all_fly_at_once(world: &World, what: &str) {
 
 #[test]
 fn two_aircraft_share_ten_lines_evenly() {
-    let world = World::new().scan(&rectangle([-10., 0.], [190., 500.]), &[], Some(0.0)).set(|s| s.aircraft = 2);
+    let world = World::new().scan(&rectangle([-10., 0.], [190., 500.]), &[], Some(0.0)).set(|s| s.fleet[0].count = 2);
     let plan = world.plan();
     assert_eq!(plan.sorties.iter().map(|sortie| &sortie.aircraft[..]).collect::<Vec<_>>(), ["A1", "A2"]);
     assert_eq!(plan.sorties[0].task.pad, world.mission.features[0].geometry.vertices().next().unwrap().position());
@@ -37,7 +37,7 @@ fn two_aircraft_share_ten_lines_evenly() {
 fn a_fleet_flies_at_once_from_beside_on_or_inside_a_field() {
     for site in [[0., 0.], [370., 65.], [300., 200.], [-200., 260.]] {
         for aircraft in 2..=6 {
-            let world = World::at(ORIGIN).site(site).field(&FARM).set(|s| s.aircraft = aircraft);
+            let world = World::at(ORIGIN).site(site).field(&FARM).set(|s| s.fleet[0].count = aircraft);
             assert_all_fly_at_once(&world, &format!("{aircraft} from {site:?}"));
         }
     }
@@ -48,20 +48,20 @@ fn a_fleet_flies_at_once_over_several_fields_a_zone_and_hills() {
     for aircraft in 2..=6 {
         let fields =
             World::new().field(&rectangle([30., 30.], [330., 400.])).field(&rectangle([336., 30.], [800., 200.]));
-        let fields = fields.field(&[[-400., 100.], [-100., 60.], [-150., 450.]]).set(|s| s.aircraft = aircraft);
+        let fields = fields.field(&[[-400., 100.], [-100., 60.], [-150., 450.]]).set(|s| s.fleet[0].count = aircraft);
         assert_all_fly_at_once(&fields, &format!("{aircraft} over three fields"));
         let zoned =
-            World::new().field(&FARM).zone(&rectangle([250., 150.], [380., 260.])).set(|s| s.aircraft = aircraft);
+            World::new().field(&FARM).zone(&rectangle([250., 150.], [380., 260.])).set(|s| s.fleet[0].count = aircraft);
         assert_all_fly_at_once(&zoned, &format!("{aircraft} around a zone"));
         let hilly =
             World::new().field(&FARM).over(|at| Some(300.0 + 25.0 * (at.x / 170.0).sin() * (at.y / 130.0).cos()));
-        assert_all_fly_at_once(&hilly.set(|s| s.aircraft = aircraft), &format!("{aircraft} over hills"));
+        assert_all_fly_at_once(&hilly.set(|s| s.fleet[0].count = aircraft), &format!("{aircraft} over hills"));
     }
 }
 
 #[test]
 fn two_aircraft_side_by_side_can_take_either_task_in_either_order() {
-    let world = World::new().field(&FARM).set(|s| s.aircraft = 2);
+    let world = World::new().field(&FARM).set(|s| s.fleet[0].count = 2);
     let plan = world.plan();
     let pads = [ORIGIN, LatLon { lat: 35.4, lon: 116.2003 }];
     for (task, pad) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
@@ -73,7 +73,7 @@ fn two_aircraft_side_by_side_can_take_either_task_in_either_order() {
 #[test]
 fn three_aircraft_can_take_each_others_tasks_in_any_order() {
     const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
-    let world = World::new().field(&FARM).set(|s| s.aircraft = 3);
+    let world = World::new().field(&FARM).set(|s| s.fleet[0].count = 3);
     let sorties = world.plan().sorties;
     for (tasks, pads) in ORDERS.iter().flat_map(|tasks| ORDERS.map(|pads| (tasks, pads))) {
         let launches = tasks.iter().zip(pads).map(|(&task, pad)| (&sorties[task], sorties[pad].task.pad));
@@ -83,7 +83,7 @@ fn three_aircraft_can_take_each_others_tasks_in_any_order() {
 
 #[test]
 fn each_aircraft_starts_from_the_site_nearest_its_work() {
-    let world = World::new().site([20_000., 0.]).set(|s| s.aircraft = 2);
+    let world = World::new().site([20_000., 0.]).set(|s| s.fleet[0].count = 2);
     let world = world.field(&rectangle([50., 50.], [350., 350.])).field(&rectangle([20_050., 50.], [20_250., 250.]));
     let pads: Vec<f64> = world.plan().sorties.iter().map(|sortie| world.xy(sortie.task.pad).x.round()).collect();
     assert_eq!(pads, [0.0, 20_000.0]);
@@ -92,7 +92,9 @@ fn each_aircraft_starts_from_the_site_nearest_its_work() {
 #[test]
 fn lines_closer_than_the_separation_cost_only_a_short_wait() {
     let world = |aircraft| {
-        World::new().field(&FARM).set(|s| (s.spacing_m, s.aircraft, s.profile.endurance_s) = (10.0, aircraft, 4000.0))
+        World::new()
+            .field(&FARM)
+            .set(|s| (s.spacing_m, s.fleet[0].count, s.fleet[0].profile.endurance_s) = (10.0, aircraft, 4000.0))
     };
     let (alone, together) = (world(1).plan(), world(3).plan());
     assert!(together.sorties.iter().any(|sortie| sortie.start_s > 0.0));
@@ -103,12 +105,12 @@ fn lines_closer_than_the_separation_cost_only_a_short_wait() {
 #[test]
 fn the_far_end_of_a_shared_route_launches_first() {
     let loop_around = [[100., 0.], [900., 0.], [900., 800.], [0., 900.], [-900., 800.], [-900., 0.], [-100., 0.]];
-    let world = |aircraft| World::new().route(&loop_around).set(|s| s.aircraft = aircraft);
+    let world = |aircraft| World::new().route(&loop_around).set(|s| s.fleet[0].count = aircraft);
     assert!(world(2).plan().duration_s() < world(1).plan().duration_s());
 }
 
 #[test]
 fn aircraft_that_would_not_help_stay_on_the_ground() {
-    let plan = World::new().route(&[[50., 0.], [200., 0.]]).set(|s| s.aircraft = 5).plan();
+    let plan = World::new().route(&[[50., 0.], [200., 0.]]).set(|s| s.fleet[0].count = 5).plan();
     assert_eq!((plan.sorties.len(), warning_codes(&plan)), (1, vec!["aircraft_unused"]));
 }

@@ -66,7 +66,7 @@ impl World {
             points.windows(2).map(|ends| [ends[0], ends[1]]).collect::<Vec<_>>()
         };
         match shape {
-            Geometry::Point { at } => Outline(edges(&[*at], true), false),
+            Geometry::Point { at } => Outline(edges(std::slice::from_ref(at), true), false),
             Geometry::Line { vertices } => Outline(edges(vertices, false), false),
             Geometry::Polygon(area) => {
                 Outline(area.holes.iter().chain([&area.outer]).flat_map(|ring| edges(ring, true)).collect(), true)
@@ -77,7 +77,7 @@ impl World {
     /// How far a point is from the nearest zone or fence; negative on the wrong side of one.
     fn room_m(&self) -> impl Fn(Xy) -> f64 {
         let obstacles =
-            self.mission.features.iter().filter(|feature| matches!(feature.role, Role::NoFly | Role::Fence));
+            self.mission.features.iter().filter(|feature| matches!(feature.role, Role::NoFly { .. } | Role::Fence));
         let outlines: Vec<_> =
             obstacles.map(|shape| (self.outline(&shape.geometry), shape.role == Role::Fence)).collect();
         move |point| {
@@ -92,13 +92,13 @@ impl World {
         let settings = &self.mission.settings;
         for (index, sortie) in plan.sorties.iter().enumerate() {
             self.judge_flight(&sortie.flight);
-            assert!(sortie.flight.duration_s() <= settings.profile.endurance_s);
+            assert!(sortie.flight.duration_s() <= settings.fleet[0].profile.endurance_s);
             assert_eq!(sortie.flight.points[sortie.flight.points.len() - 2].route_m, sortie.task.route_length_m());
             for earlier in &plan.sorties[..index] {
                 assert!(earlier.start_s <= sortie.start_s);
                 if earlier.aircraft == sortie.aircraft {
                     assert!(
-                        earlier.start_s + earlier.flight.duration_s() + settings.profile.swap_s
+                        earlier.start_s + earlier.flight.duration_s() + settings.fleet[0].profile.swap_s
                             <= sortie.start_s + 1e-6
                     );
                 } else {
@@ -111,7 +111,7 @@ impl World {
     }
 
     pub fn judge_flight(&self, flight: &Flight) {
-        let (limits, profile) = (self.mission.settings.limits, self.mission.settings.profile);
+        let (limits, profile) = (self.mission.settings.limits, self.mission.settings.fleet[0].profile);
         let (path, room_m) = (self.nodes(flight), self.room_m());
         for point in along(&path[1..path.len() - 1], 3.0) {
             let height_m = point.msl_m - self.ground_m(point.at);
@@ -180,7 +180,7 @@ impl World {
                 Role::Work { pattern: Pattern::Waypoint } => {
                     assert!(corners().all(|corner| visited.iter().any(|node| node.at.distance(corner) < 0.02)));
                 }
-                Role::Work { pattern: Pattern::Scan { .. } } => {
+                Role::Work { pattern: Pattern::Scan(_) } => {
                     let [low, high] = Xy::bounds(corners());
                     // An additive sequence spreads points evenly without lining them up with the rows.
                     let spread = (0..2000).map(f64::from).map(|n| Xy {

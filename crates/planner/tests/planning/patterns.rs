@@ -61,8 +61,8 @@ fn a_leg_takes_the_short_way_around_a_zone() {
 fn a_mast_and_a_wire_are_kept_at_the_margin() {
     let world = World::new().field(&rectangle([50., 50.], [350., 250.]));
     let world = world
-        .with(Role::NoFly, |w| w.path(&[[120., 120.]]))
-        .with(Role::NoFly, |w| w.path(&[[200., 0.], [230., 140.], [300., 180.]]));
+        .with(Role::NO_FLY, |w| w.path(&[[120., 120.]]))
+        .with(Role::NO_FLY, |w| w.path(&[[200., 0.], [230., 140.], [300., 180.]]));
     assert!(warning_codes(&world.plan()).contains(&"work_left_out"));
 }
 
@@ -102,8 +102,9 @@ fn points_and_outlines_can_be_flown() {
 #[test]
 fn ten_lines_take_three_short_batteries() {
     // Enough for 2,500 m over the ground, with the climb, the corners and the landing.
-    let world =
-        World::new().scan(&rectangle([-10., 0.], [190., 500.]), &[], Some(0.0)).set(|s| s.profile.endurance_s = 345.0);
+    let world = World::new()
+        .scan(&rectangle([-10., 0.], [190., 500.]), &[], Some(0.0))
+        .set(|s| s.fleet[0].profile.endurance_s = 345.0);
     let plan = world.plan();
     assert_eq!(plan.sorties.iter().map(|sortie| sortie.number).collect::<Vec<_>>(), [1, 2, 3]);
     assert_eq!(world.work_legs(&plan).len(), 10);
@@ -112,7 +113,7 @@ fn ten_lines_take_three_short_batteries() {
 
 #[test]
 fn a_leg_longer_than_a_battery_is_cut() {
-    let world = World::new().route(&[[-700., 100.], [700., 100.]]).set(|s| s.profile.endurance_s = 260.0);
+    let world = World::new().route(&[[-700., 100.], [700., 100.]]).set(|s| s.fleet[0].profile.endurance_s = 260.0);
     let plan = world.plan();
     assert_eq!(plan.sorties.len(), 2);
     assert!((world.work_m(&plan) - 1400.0).abs() < 0.1);
@@ -121,5 +122,5 @@ fn a_leg_longer_than_a_battery_is_cut() {
 #[test]
 fn a_small_autopilot_gets_more_sorties() {
     let zigzag: Vec<_> = (0..100).map(|step| [f64::from(step) * 5.0, f64::from(step % 2) * 8.0 + 40.0]).collect();
-    assert_eq!(World::new().route(&zigzag).set(|s| s.profile.max_mission_items = 50).plan().sorties.len(), 3);
+    assert_eq!(World::new().route(&zigzag).set(|s| s.fleet[0].profile.max_mission_items = 50).plan().sorties.len(), 3);
 }

@@ -29,12 +29,12 @@ fn random_world(seed: u64) -> World {
     let random = &mut Rng::with_seed(seed);
     let (lat, lon) = [(47.0, 8.0), (-17.0, 179.999), (0.0, -180.0), (82.5, -62.0), (-78.0, 179.99)][random.usize(..5)];
     let mut world = World::at(LatLon { lat, lon }).site([0., 0.]).set(|s| {
-        s.aircraft = random.u32(1..=6);
+        s.fleet[0].count = random.u32(1..=6);
         s.altitude_m = [20.0, 40.0, 60.0, 60.0, 100.0, 120.0][random.usize(..6)];
         s.spacing_m = between(random, 10.0, 45.0);
         s.speed_m_s = between(random, 6.0, 15.0);
-        s.profile.endurance_s = between(random, 800.0, 1500.0);
-        s.profile.max_mission_items = random.u32(250..700);
+        s.fleet[0].profile.endurance_s = between(random, 800.0, 1500.0);
+        s.fleet[0].profile.max_mission_items = random.u32(250..700);
         s.limits.zone_margin_m = between(random, 0.0, 15.0);
     });
     for _ in 0..random.u32(1..=3) {
@@ -52,8 +52,8 @@ fn random_world(seed: u64) -> World {
         let centre = Xy::heading(random.f64() * TAU) * between(random, 120.0, 500.0);
         let outline = blob(random, centre, 70.0);
         world = match random.u32(..4) {
-            0 => world.with(Role::NoFly, |world| world.path(&outline[..1])),
-            1 => world.with(Role::NoFly, |world| world.path(&outline[..3])),
+            0 => world.with(Role::NO_FLY, |world| world.path(&outline[..1])),
+            1 => world.with(Role::NO_FLY, |world| world.path(&outline[..3])),
             _ => world.zone(&outline),
         };
     }

@@ -33,13 +33,17 @@ fn every_number_is_checked() {
         |s| &mut s.altitude_m,
         |s| &mut s.speed_m_s,
         |s| &mut s.spacing_m,
-        |s| s.photo_every_m.insert(1.0),
-        |s| &mut s.profile.top_speed_m_s,
-        |s| &mut s.profile.acceleration_m_s2,
-        |s| &mut s.profile.climb_m_s,
-        |s| &mut s.profile.descent_m_s,
-        |s| &mut s.profile.endurance_s,
-        |s| &mut s.profile.swap_s,
+        |s| {
+            s.payload = artex_mission::Payload::Photos { every_m: 1.0 };
+            let artex_mission::Payload::Photos { every_m } = &mut s.payload else { unreachable!() };
+            every_m
+        },
+        |s| &mut s.fleet[0].profile.top_speed_m_s,
+        |s| &mut s.fleet[0].profile.acceleration_m_s2,
+        |s| &mut s.fleet[0].profile.climb_m_s,
+        |s| &mut s.fleet[0].profile.descent_m_s,
+        |s| &mut s.fleet[0].profile.endurance_s,
+        |s| &mut s.fleet[0].profile.swap_s,
         |s| &mut s.limits.ceiling_m,
         |s| &mut s.limits.clearance_m,
         |s| &mut s.limits.zone_margin_m,
@@ -57,17 +61,17 @@ fn every_number_is_checked() {
 fn settings_that_cannot_be_flown() {
     type Change = fn(&mut Settings);
     let cases: [(Change, &str); 11] = [
-        (|s| s.aircraft = 0, "bad_setting"),
-        (|s| s.aircraft = 1_000_000, "bad_setting"),
+        (|s| s.fleet[0].count = 0, "bad_setting"),
+        (|s| s.fleet[0].count = 1_000_000, "bad_setting"),
         (|s| s.spacing_m = 0.001, "bad_setting"),
         (|s| s.speed_m_s = 0.0, "bad_setting"),
         (|s| s.limits.reserve_percent = 100.0, "bad_setting"),
-        (|s| s.profile.max_mission_items = 0, "bad_setting"),
+        (|s| s.fleet[0].profile.max_mission_items = 0, "bad_setting"),
         (|s| s.altitude_m = 121.0, "above_ceiling"),
         (|s| s.altitude_m = 19.0, "below_clearance"),
         (|s| s.speed_m_s = 21.0, "too_fast"),
-        (|s| s.profile.endurance_s = 30.0, "out_of_range"),
-        (|s| s.profile.endurance_s = 110.0, "out_of_range"),
+        (|s| s.fleet[0].profile.endurance_s = 30.0, "out_of_range"),
+        (|s| s.fleet[0].profile.endurance_s = 110.0, "out_of_range"),
     ];
     for (change, code) in cases {
         assert_eq!(field().set(change).refusal().code, code);
@@ -77,7 +81,7 @@ fn settings_that_cannot_be_flown() {
 #[test]
 fn shapes_that_cannot_be_flown() {
     let square = rectangle([50., 50.], [250., 250.]);
-    let scan = Role::Work { pattern: Pattern::Scan { direction_deg: None } };
+    let scan = Role::Work { pattern: Pattern::Scan(Default::default()) };
     let at = |lat, lon| Geometry::Point { at: LatLon { lat, lon }.into() };
     let visit = || Role::Work { pattern: Pattern::Waypoint };
     let moat = |world: &World| world.area(&rectangle([-40., -40.], [30., 30.]), &[rectangle([-30., -30.], [20., 20.])]);
@@ -98,7 +102,7 @@ fn shapes_that_cannot_be_flown() {
         (field().fence(&rectangle([20., 20.], [300., 300.])), "pad_in_zone"),
         (field().zone(&rectangle([30., 30.], [300., 300.])), "in_zone"),
         (World::new().route(&square).zone(&rectangle([240., 240.], [300., 300.])), "in_zone"),
-        (field().with(Role::NoFly, moat), "no_way"),
+        (field().with(Role::NO_FLY, moat), "no_way"),
     ];
     for (index, (world, code)) in cases.into_iter().enumerate() {
         let problem = world.refusal();

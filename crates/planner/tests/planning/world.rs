@@ -64,8 +64,8 @@ impl World {
 
     /// One vertex makes a point, and more make a line.
     pub fn path(&self, points: &[Metres]) -> Geometry {
-        match self.vertices(points)[..] {
-            [at] => Geometry::Point { at },
+        match &self.vertices(points)[..] {
+            [at] => Geometry::Point { at: at.clone() },
             _ => Geometry::Line { vertices: self.vertices(points) },
         }
     }
@@ -91,7 +91,10 @@ impl World {
     }
 
     pub fn scan(self, outer: &[Metres], holes: &[Vec<Metres>], direction_deg: Option<f64>) -> Self {
-        self.with(Role::Work { pattern: Pattern::Scan { direction_deg } }, |world| world.area(outer, holes))
+        self.with(
+            Role::Work { pattern: Pattern::Scan(artex_mission::Scan { direction_deg, ..Default::default() }) },
+            |world| world.area(outer, holes),
+        )
     }
 
     pub fn route(self, points: &[Metres]) -> Self {
@@ -102,14 +105,14 @@ impl World {
         self.with(Role::Work { pattern: Pattern::Waypoint }, |world| {
             let vertex = |&(at, metres, above): &(Metres, _, _)| Vertex {
                 height: Some(Height { metres, above }),
-                ..world.vertices(&[at])[0]
+                ..world.vertices(&[at]).remove(0)
             };
             Geometry::Line { vertices: points.iter().map(vertex).collect() }
         })
     }
 
     pub fn zone(self, outer: &[Metres]) -> Self {
-        self.with(Role::NoFly, |world| world.area(outer, &[]))
+        self.with(Role::NO_FLY, |world| world.area(outer, &[]))
     }
 
     pub fn fence(self, outer: &[Metres]) -> Self {

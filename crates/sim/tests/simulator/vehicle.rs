@@ -28,7 +28,12 @@ fn survey(line_m: f64) -> Flight {
         let (LatLon { lat, lon }, speed_m_s) = (place(east, north), if work { 6.0 } else { 12.0 });
         FlightPoint { at: PathPoint { lat, lon, msl_m: HOME_MSL_M + up, speed_m_s, work }, time_s: 0.0, route_m: 0.0 }
     });
-    Flight { points: points.into(), return_height_m: 60.0, photo_every_m: Some(15.0) }
+    Flight {
+        points: points.into(),
+        return_height_m: 60.0,
+        equipment: artex_mission::Equipment::Camera { every_m: 15.0 },
+        ..Flight::default()
+    }
 }
 
 fn program(line_m: f64) -> Program {

@@ -24,7 +24,7 @@ pub(super) async fn jobs(State(station): State<Station>) -> Answer<Vec<Job>> {
 }
 
 pub(super) async fn submit(State(station): State<Station>, Json(submission): Json<Submission>) -> Answer<Posted> {
-    let (mission, plan) = super::missions::planned(station.clone(), submission.mission).await?;
+    let (mission, plan) = super::plans::planned(station.clone(), submission.mission).await?;
     // On a task of its own: a caller that hangs up must not leave a posted job without its simulators.
     let submit = tokio::spawn(async move { station.submit(&mission, &plan, submission.crew).await });
     Ok(Json(Posted { id: submit.await.map_err(anyhow::Error::from)?? }))

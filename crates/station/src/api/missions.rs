@@ -1,28 +1,55 @@
-//! Routes for reading, planning and writing missions. None needs the database.
+//! Routes for reading and writing missions. None needs the database.
 
 use std::io::ErrorKind;
 
 use anyhow::Context;
-use artex_mission::{Ground, Mission, Plan, Sortie};
-use axum::Json;
+use artex_mission::{Mission, Sortie};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use serde::Deserialize;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use super::types::{ApiError, ErrorCode, Imported, Preview};
+use super::plans::planned;
+use super::types::{ApiError, ErrorCode};
 use super::{Answer, blocking};
 use crate::Station;
 
 const SAMPLE: &[u8] = include_bytes!("../../../../samples/polder-farm.kml");
 const DRAFT_FILE: &str = "draft.kml";
 
+/// What these routes take and give.
+#[cfg(test)]
+pub(super) type Types = (Imported,);
+
+pub(super) fn routes() -> Router<Station> {
+    Router::new()
+        .route("/sample", get(sample))
+        .route("/draft", get(draft).put(keep_draft))
+        .route("/import", post(import))
+        .route("/export/mission", post(export_mission))
+        .route("/export/plan", post(export_plan))
+}
+
+/// A file, read.
+#[derive(Debug, Serialize, TS)]
+pub struct Imported {
+    /// What it holds.
+    pub mission: Mission,
+    /// Whether the settings and roles are the file's own, rather than defaults.
+    pub saved_by_artex: bool,
+    /// What could not be carried over.
+    pub report: Vec<String>,
+}
+
 /// Only the name's ending and stem are used; it is never opened.
 #[derive(Deserialize)]
 pub(super) struct File {
-    name: String,
+    pub name: String,
 }
 
-fn bad_file(name: &str, error: artex_formats::ReadError) -> ApiError {
+pub(super) fn bad_file(name: &str, error: artex_formats::ReadError) -> ApiError {
     ApiError::new(ErrorCode::BadFile, format!("{name}: {error}"))
 }
 
@@ -30,16 +57,16 @@ fn read(name: &str, bytes: &[u8]) -> Result<artex_formats::Import, ApiError> {
     artex_formats::read(name, bytes).map_err(|error| bad_file(name, error))
 }
 
-pub(super) async fn sample() -> Answer<Mission> {
+async fn sample() -> Answer<Mission> {
     Ok(Json(read("sample.kml", SAMPLE)?.mission))
 }
 
-pub(super) async fn import(Query(File { name }): Query<File>, bytes: Bytes) -> Answer<Imported> {
+async fn import(Query(File { name }): Query<File>, bytes: Bytes) -> Answer<Imported> {
     let import = blocking(move || read(&name, &bytes)).await?;
     Ok(Json(Imported { mission: import.mission, saved_by_artex: import.saved_by_artex, report: import.report }))
 }
 
-pub(super) async fn draft(State(station): State<Station>) -> Answer<Option<Mission>> {
+async fn draft(State(station): State<Station>) -> Answer<Option<Mission>> {
     let path = station.0.config.data_dir.join(DRAFT_FILE);
     blocking(move || match std::fs::read(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Json(None)),
@@ -54,51 +81,17 @@ pub(super) async fn draft(State(station): State<Station>) -> Answer<Option<Missi
     .await
 }
 
-pub(super) async fn keep_draft(State(station): State<Station>, Json(mission): Json<Mission>) -> Answer<()> {
+async fn keep_draft(State(station): State<Station>, Json(mission): Json<Mission>) -> Answer<()> {
     let path = station.0.config.data_dir.join(DRAFT_FILE);
     let save = move || artex_formats::save(&path, artex_formats::write_mission(&mission).as_bytes());
     blocking(move || Ok(Json(save().context("cannot save the draft")?))).await
 }
 
-pub(super) async fn add_terrain(
-    State(station): State<Station>,
-    Query(File { name }): Query<File>,
-    bytes: Bytes,
-) -> Answer<Ground> {
-    blocking(move || {
-        artex_formats::read_elevation(&name, &bytes).map_err(|error| bad_file(&name, error))?;
-        Ok(Json(station.0.elevation.add(&name, &bytes).context("cannot store the elevation file")?))
-    })
-    .await
-}
-
-pub(super) async fn plan(State(station): State<Station>, Json(mission): Json<Mission>) -> Answer<Preview> {
-    blocking(move || {
-        Ok(Json(match station.0.elevation.plan(&mission) {
-            Ok(plan) => crate::preview(&plan),
-            Err(problems) => Preview { sorties: Vec::new(), duration_s: 0.0, problems },
-        }))
-    })
-    .await
-}
-
-/// A mission with its plan, or an error that lists what blocks it.
-pub(super) async fn planned(station: Station, mission: Mission) -> Result<(Mission, Plan), ApiError> {
-    blocking(move || match station.0.elevation.plan(&mission) {
-        Ok(plan) => Ok((mission, plan)),
-        Err(problems) => {
-            let messages: Vec<String> = problems.into_iter().map(|problem| problem.message).collect();
-            Err(ApiError::new(ErrorCode::Unplannable, messages.join("\n")))
-        }
-    })
-    .await
-}
-
-pub(super) async fn export_mission(Json(mission): Json<Mission>) -> Result<Vec<u8>, ApiError> {
+async fn export_mission(Json(mission): Json<Mission>) -> Result<Vec<u8>, ApiError> {
     blocking(move || Ok(artex_formats::write_mission(&mission).into_bytes())).await
 }
 
-pub(super) async fn export_plan(
+async fn export_plan(
     State(station): State<Station>,
     Query(File { name }): Query<File>,
     Json(mission): Json<Mission>,

@@ -3,6 +3,7 @@
 mod board;
 mod error;
 mod missions;
+mod plans;
 mod system;
 pub mod types;
 #[cfg(test)]
@@ -23,13 +24,8 @@ pub(crate) fn router(station: Station) -> Router {
         .route("/events", get(system::events))
         .route("/connection", get(system::connection).put(system::connect))
         .route("/tiles/{zoom}/{x}/{y}", get(system::tile))
-        .route("/sample", get(missions::sample))
-        .route("/draft", get(missions::draft).put(missions::keep_draft))
-        .route("/import", post(missions::import))
-        .route("/terrain", post(missions::add_terrain))
-        .route("/plan", post(missions::plan))
-        .route("/export/mission", post(missions::export_mission))
-        .route("/export/plan", post(missions::export_plan))
+        .merge(missions::routes())
+        .merge(plans::routes())
         .route("/jobs", get(board::jobs).post(board::submit))
         .route("/jobs/{id}/map", get(board::job_map))
         .route("/jobs/{id}/cancel", post(board::cancel_job))

@@ -1,7 +1,7 @@
 //! What the API takes and gives. `ui/src/api/generated.ts` is written from these.
 
 use artex_board::{Job, Order, Server, TaskRow, Trail, Worker};
-use artex_mission::{Mission, Problem, Settings, Track};
+use artex_mission::{Mission, Settings, Track};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -24,39 +24,6 @@ pub struct Info {
     pub max_simulators: u32,
     /// Whether fetching map tiles is switched off.
     pub offline: bool,
-}
-
-/// A file, read.
-#[derive(Debug, Serialize, TS)]
-pub struct Imported {
-    /// What it holds.
-    pub mission: Mission,
-    /// Whether the settings and roles are the file's own, rather than defaults.
-    pub saved_by_artex: bool,
-    /// What could not be carried over.
-    pub report: Vec<String>,
-}
-
-/// A plan for the map. If any problem is blocking there are no sorties.
-#[derive(Debug, Serialize, TS)]
-pub struct Preview {
-    /// In order of take-off.
-    pub sorties: Vec<SortiePreview>,
-    /// From the first take-off to the last landing.
-    pub duration_s: f64,
-    /// What blocks the plan, or should be known before launch.
-    pub problems: Vec<Problem>,
-}
-
-/// One sortie of a [`Preview`].
-#[derive(Debug, Serialize, TS)]
-pub struct SortiePreview {
-    /// From its pad and back, in mission time.
-    pub track: Track,
-    /// Ground distance, transit included.
-    pub distance_m: f64,
-    /// The share of a full battery that it uses.
-    pub battery_percent: f64,
 }
 
 /// A mission to plan and post.

@@ -28,7 +28,7 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_ui_s_types_are_current() {
     let mut all = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
-    all.visit::<(Info, Imported, Preview, Submission, Posted, JobMap)>();
+    all.visit::<(super::missions::Types, super::plans::Types, Info, Submission, Posted, JobMap)>();
     all.visit::<(OrderRequest, OrderSent, Connection, Event, ApiError)>();
     let declarations: Vec<String> = all.by_name.into_values().collect();
     let text = format!("// Written from the Rust types by `cargo xtask types`.\n\n{}", declarations.join("\n"));
