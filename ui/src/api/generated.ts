@@ -1,6 +1,60 @@
 // Written from the Rust types by `cargo xtask types`.
 
 /**
+ * One thing done on reaching a point.
+ */
+export type Action = { "kind": "hold",
+/**
+ * For how long.
+ */
+seconds: number, } | { "kind": "face",
+/**
+ * Clockwise from north.
+ */
+heading_deg: number, } | { "kind": "look_at",
+/**
+ * The place.
+ */
+at: LatLon,
+/**
+ * Its height; in a task or a flight, always above sea level.
+ */
+height: Height, } | { "kind": "look_ahead" } | { "kind": "gimbal",
+/**
+ * Up from level: -90 is straight down.
+ */
+pitch_deg: number,
+/**
+ * Clockwise from the nose.
+ */
+yaw_deg: number, } | { "kind": "photo" } | { "kind": "start_video" } | { "kind": "stop_video" };
+
+/**
+ * Some aircraft of one type. A fleet is a list of these, and its aircraft are numbered through the list.
+ */
+export type AircraftGroup = {
+/**
+ * The type, as the user calls it.
+ */
+name: string,
+/**
+ * How many there are.
+ */
+count: number,
+/**
+ * What each can do.
+ */
+profile: AircraftProfile,
+/**
+ * What each carries, such as `rgb` or `thermal`.
+ */
+sensors: Array<string>,
+/**
+ * The name of the launch site where they stand. Without one the planner chooses.
+ */
+site: string | null, };
+
+/**
  * The performance of one type of multirotor.
  */
 export type AircraftProfile = {
@@ -20,6 +74,14 @@ climb_m_s: number,
  * Greatest rate of descent.
  */
 descent_m_s: number,
+/**
+ * The tightest turn that it may be asked to fly; at 0 it stops and turns on the spot.
+ */
+turn_radius_m: number,
+/**
+ * What its spray tank holds.
+ */
+tank_l: number,
 /**
  * Flying time from a full battery down to the reserve.
  */
@@ -47,9 +109,51 @@ code: ErrorCode,
 message: string, };
 
 /**
+ * A camera's geometry.
+ */
+export type Camera = {
+/**
+ * Maker and model.
+ */
+name: string,
+/**
+ * Across the path.
+ */
+sensor_width_mm: number,
+/**
+ * Pixels across the path.
+ */
+width_px: number,
+/**
+ * Pixels along the path.
+ */
+height_px: number,
+/**
+ * The true one, not a 35 mm equivalent.
+ */
+focal_length_mm: number, };
+
+/**
  * Which database this station uses.
  */
 export type Connection = { "kind": "private" } | { "kind": "server" } & Server | { "kind": "environment" };
+
+/**
+ * A strip along a line.
+ */
+export type Corridor = {
+/**
+ * Its width to the left, looking from the line's first vertex.
+ */
+left_m: number,
+/**
+ * Its width to the right.
+ */
+right_m: number,
+/**
+ * The height of the pylons and wires on the line.
+ */
+structure_height_m: number, };
 
 /**
  * Who flies a job.
@@ -176,6 +280,11 @@ above: HeightReference, };
  * The zero of a [`Height`].
  */
 export type HeightReference = "sea_level" | "ellipsoid" | "home" | "ground";
+
+/**
+ * What a hole in an area means.
+ */
+export type Holes = "skip" | "obstacle";
 
 /**
  * A file, read.
@@ -330,7 +439,11 @@ separation_m: number,
 /**
  * Share of a full battery left on landing.
  */
-reserve_percent: number, };
+reserve_percent: number,
+/**
+ * The strongest wind to fly in.
+ */
+wind_m_s: number, };
 
 /**
  * Shapes, what each is for, and how they are to be flown.
@@ -348,6 +461,44 @@ features: Array<Feature>,
  * Heights, speeds, fleet and limits.
  */
 settings: Settings, };
+
+/**
+ * What a job asks of an aircraft beside flying.
+ */
+export type Needs = {
+/**
+ * Sensors that it must carry, such as `thermal`.
+ */
+sensors: Array<string>,
+/**
+ * The least number of cores of its worker's computer.
+ */
+min_cpu_cores: number,
+/**
+ * Degrees Celsius above which a thermal camera raises an alert.
+ */
+alarm_temp: number | null, };
+
+/**
+ * Circles around a place, with the camera on it.
+ */
+export type Orbit = {
+/**
+ * From the centre.
+ */
+radius_m: number,
+/**
+ * Laps at each height.
+ */
+turns: number,
+/**
+ * Above the ground at the centre, in the order flown. With none, the mission's altitude.
+ */
+heights_m: Array<number>,
+/**
+ * Where the camera aims, above the ground at the centre.
+ */
+target_height_m: number, };
 
 /**
  * An operator's word to a worker.
@@ -379,11 +530,16 @@ workers: Array<string>, };
 /**
  * How a shape is flown.
  */
-export type Pattern = { "kind": "waypoint" } | { "kind": "scan",
+export type Pattern = { "kind": "waypoint" } | { "kind": "orbit" } & Orbit | { "kind": "scan" } & Scan | { "kind": "corridor" } & Corridor;
+
 /**
- * The lines' bearing, clockwise from north. Without one the planner picks the quickest.
+ * What the work is for.
  */
-direction_deg: number | null, };
+export type Payload = { "kind": "none" } | { "kind": "photos",
+/**
+ * Distance between photos.
+ */
+every_m: number, } | { "kind": "survey" } & Survey | { "kind": "spray" } & Spray;
 
 /**
  * What a [`Worker`] is doing.
@@ -457,7 +613,40 @@ export type Role = { "kind": "work",
 /**
  * How.
  */
-pattern: Pattern, } | { "kind": "no_fly" } | { "kind": "fence" } | { "kind": "launch_site" } | { "kind": "unused" };
+pattern: Pattern, } | { "kind": "no_fly",
+/**
+ * How far it reaches beyond its shape, which makes a point a circle.
+ */
+radius_m: number, } | { "kind": "obstacle",
+/**
+ * Its top, above the ground.
+ */
+height_m: number,
+/**
+ * How far it reaches beyond its shape.
+ */
+radius_m: number, } | { "kind": "fence" } | { "kind": "launch_site" } | { "kind": "unused" };
+
+/**
+ * Parallel lines over an area.
+ */
+export type Scan = {
+/**
+ * The lines' bearing, clockwise from north. Without one the planner picks the quickest.
+ */
+direction_deg: number | null,
+/**
+ * Whether the area is flown again, at right angles.
+ */
+cross_hatch: boolean,
+/**
+ * How far each line runs on beyond the edge, with the payload off.
+ */
+overshoot_m: number,
+/**
+ * Without one, holes are skipped at survey height and are obstacles to low work.
+ */
+holes: Holes | null, };
 
 /**
  * How to reach a server, as the connection screen asks for it.
@@ -505,26 +694,30 @@ altitude_m: number,
  */
 speed_m_s: number,
 /**
- * Distance between scan lines.
+ * Distance between lines, where the payload does not set it.
  */
 spacing_m: number,
 /**
- * Distance between photos on work legs. Without one the camera is not triggered.
+ * What the work is for.
  */
-photo_every_m: number | null,
+payload: Payload,
+/**
+ * What an aircraft must carry to take part.
+ */
+needs: Needs,
 /**
  * False for work that must not be done twice: after a lost flight its remainder waits for the
- * worker's journal or an operator.
+ * worker's journal or an operator. Spraying is never repeated, whatever this says.
  */
 repeatable: boolean,
 /**
- * How many aircraft share the work.
+ * The aircraft that share the work.
  */
-aircraft: number,
+fleet: Array<AircraftGroup>,
 /**
- * What each of them can do.
+ * The wind to plan for.
  */
-profile: AircraftProfile,
+wind: Wind,
 /**
  * What a plan may not break.
  */
@@ -557,6 +750,23 @@ distance_m: number,
 battery_percent: number, };
 
 /**
+ * What a spraying job must deliver.
+ */
+export type Spray = {
+/**
+ * The width wetted by one pass.
+ */
+swath_m: number,
+/**
+ * The dose.
+ */
+litres_per_ha: number,
+/**
+ * The strip left dry inside a field's edge and around its holes.
+ */
+buffer_m: number, };
+
+/**
  * A mission to plan and post.
  */
 export type Submission = {
@@ -568,6 +778,27 @@ mission: Mission,
  * Who flies it.
  */
 crew: Crew, };
+
+/**
+ * What a mapping job must deliver.
+ */
+export type Survey = {
+/**
+ * It points straight down, with its width across the path.
+ */
+camera: Camera,
+/**
+ * Between successive photos.
+ */
+front_overlap_percent: number,
+/**
+ * Between neighbouring lines.
+ */
+side_overlap_percent: number,
+/**
+ * The ground size of a pixel. If given, it sets the height in place of the mission's altitude.
+ */
+ground_resolution_cm: number | null, };
 
 /**
  * A row of `task_queue`, without its payload.
@@ -642,7 +873,7 @@ export type TaskStatus = "pending" | "assigned" | "completed" | "failed" | "time
 /**
  * The pattern of a task's work.
  */
-export type TaskType = "waypoint" | "scan";
+export type TaskType = "waypoint" | "orbit" | "scan" | "corridor";
 
 /**
  * An aircraft's last report.
@@ -776,7 +1007,37 @@ lon: number,
 /**
  * Without one, the vertex is flown at the mission's altitude.
  */
-height?: Height, };
+height?: Height,
+/**
+ * Only a route's vertices use it. Boxed, since a large file has millions of vertices without one.
+ */
+waypoint?: Waypoint, };
+
+/**
+ * How one vertex of a route is flown, where that differs from the mission's settings.
+ */
+export type Waypoint = {
+/**
+ * Ground speed on the leg that starts here.
+ */
+speed_m_s: number | null,
+/**
+ * Done here, in order.
+ */
+actions: Array<Action>, };
+
+/**
+ * A steady wind.
+ */
+export type Wind = {
+/**
+ * At the height of the work.
+ */
+speed_m_s: number,
+/**
+ * Where it comes from, clockwise from north.
+ */
+from_deg: number, };
 
 /**
  * A worker and its aircraft.
