@@ -5,6 +5,7 @@ mod setup;
 mod shell;
 
 use std::env;
+use std::process::Command;
 
 use anyhow::{Result, bail};
 
@@ -48,11 +49,11 @@ fn run_app(profile: &str) -> Result<()> {
 }
 
 fn test() -> Result<()> {
-    setup::ensure(&[Need::Database, Need::Window, Need::WebDrivers])?;
+    setup::ensure(&[Need::Database, Need::Window, Need::WebDrivers, Need::Peers])?;
     run(&mut cargo(["build", "--locked", "--workspace", "--all-targets", "--exclude", "xtask"]))?;
     // The system tests mostly wait on other processes, so more of them run at once than there are cores.
     let mut tests = cargo(["test", "--locked", "--workspace", "--exclude", "xtask", "--", "--test-threads", "4"]);
-    run(tests.env("ARTEX_OFFLINE", "1"))?;
+    run(for_testing(&mut tests))?;
     run(&mut npm(["test"]))?;
     if cfg!(target_os = "linux") {
         run(&mut npm(["run", "test:ui"]))
@@ -63,8 +64,12 @@ fn test() -> Result<()> {
 }
 
 fn bench(names: &[&str]) -> Result<()> {
-    setup::ensure(&[Need::Database])?;
+    setup::ensure(&[Need::Database, Need::Peers])?;
     let mut bench = cargo(["bench", "--locked", "--workspace", "--exclude", "artex", "--exclude", "xtask"]);
     let names = if names.is_empty() { &["*"] } else { names };
-    run(bench.args(names.iter().flat_map(|name| ["--bench", name])).env("ARTEX_OFFLINE", "1"))
+    run(for_testing(bench.args(names.iter().flat_map(|name| ["--bench", name]))))
+}
+
+fn for_testing(command: &mut Command) -> &mut Command {
+    command.env("ARTEX_OFFLINE", "1").env("ARTEX_TEST_PYTHON", setup::test_python())
 }

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{command, is_on_path, npm, output, root, run};
+use crate::shell::{command, is_on_path, npm, output, root, run, target_dir};
 
 /// What a command needs beside Rust and Node.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,8 +14,13 @@ pub enum Need {
     Database,
     Window,
     WebDrivers,
+    /// Other people's readers and MAVLink implementations, which the tests check ours against.
+    Peers,
     WindowsCompiler,
 }
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+const PYTHON_PACKAGES: [&str; 2] = ["pymavlink", "mavsdk"];
 
 /// A Debian package, what it is for, and how to tell that it or its like is there.
 type Package = (&'static str, Need, fn() -> bool);
@@ -28,6 +33,11 @@ const PACKAGES: &[Package] = &[
     ("xvfb", Need::WebDrivers, || is_on_path("Xvfb")),
     ("chromium", Need::WebDrivers, || ["chromium", "chromium-browser", "google-chrome"].into_iter().any(is_on_path)),
     ("chromium-driver", Need::WebDrivers, || is_on_path("chromedriver")),
+    ("fonts-noto-cjk", Need::WebDrivers, || {
+        output(command("fc-list", [":lang=zh"])).is_some_and(|fonts| !fonts.is_empty())
+    }),
+    ("gdal-bin", Need::Peers, || is_on_path("ogrinfo")),
+    ("python3-venv", Need::Peers, || output(command(PYTHON, ["-c", "import ensurepip"])).is_some()),
     ("gcc-mingw-w64-x86-64-win32", Need::WindowsCompiler, || is_on_path("x86_64-w64-mingw32-gcc")),
 ];
 
@@ -39,6 +49,9 @@ pub fn ensure(needs: &[Need]) -> Result<()> {
     } else {
         let missing = PACKAGES.iter().filter(|(_, need, is_there)| needs.contains(need) && !is_there());
         install(&missing.map(|(name, ..)| *name).collect::<Vec<_>>())?;
+    }
+    if needs.contains(&Need::Peers) {
+        install_python_packages()?;
     }
     if needs.contains(&Need::Window) { build_ui() } else { Ok(()) }
 }
@@ -52,6 +65,19 @@ fn install(packages: &[&str]) -> Result<()> {
     let apt = || command(if is_root { "env" } else { "sudo" }, ["DEBIAN_FRONTEND=noninteractive", "apt-get", "-q"]);
     run(apt().arg("update"))?;
     run(apt().args(["install", "--yes", "--no-install-recommends"]).args(packages))
+}
+
+/// The Python that has the packages which tests and benchmarks use.
+pub fn test_python() -> PathBuf {
+    target_dir().join("python").join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" })
+}
+
+fn install_python_packages() -> Result<()> {
+    if output(command(test_python(), ["-m", "pip", "--version"])).is_none() {
+        run(command(PYTHON, ["-m", "venv", "--clear"]).arg(target_dir().join("python")))?;
+    }
+    run(command(test_python(), ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"])
+        .args(PYTHON_PACKAGES))
 }
 
 fn has_postgres() -> bool {
