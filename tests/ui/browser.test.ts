@@ -124,7 +124,7 @@ test("a saved mission reopens without loss, and replacing one is asked about and
   const edited = await draft(({ settings }) => settings.speed_m_s === 9.25);
   expect(edited.features.map(({ role }) => role)).toContainEqual({
     kind: "work",
-    pattern: { kind: "scan", direction_deg: 12.5 },
+    pattern: { kind: "scan", direction_deg: 12.5, cross_hatch: false, overshoot_m: 0, holes: null },
   });
 
   await page.press("New");

@@ -11,8 +11,9 @@ import { Page } from "./webdriver";
 const ROOT = resolve(import.meta.dirname, "../..");
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
+/** `ARTEX_PROGRAMS` names another folder to take the programs from, such as that of a release build. */
 function built(name: string): string {
-  const path = join(TARGET, "debug", name);
+  const path = join(process.env.ARTEX_PROGRAMS ?? join(TARGET, "debug"), name);
   if (!existsSync(path)) throw new Error(`${path} is missing: run \`cargo build --workspace\` first`);
   return path;
 }

@@ -19,7 +19,7 @@ export function Rehearse() {
   const [chosenCount, setChosenCount] = useState<number | null>(null);
   const [posting, setPosting] = useState(false);
   const { preview, pending, unplannable } = usePreview();
-  const { aircraft } = useMission().settings;
+  const aircraft = useMission().settings.fleet.reduce((sum, { count }) => sum + count, 0);
   const drawing = useEditor((state) => state.tool !== null);
   const connected = useStation(boardIsCurrent);
 

@@ -20,7 +20,6 @@ interface Spec {
 }
 
 const FLIGHT = {
-  aircraft: { whole: true },
   altitude_m: { unit: m },
   speed_m_s: { unit: mPerS },
   spacing_m: { unit: m },
@@ -28,6 +27,8 @@ const FLIGHT = {
 
 const PROFILE: Record<keyof AircraftProfile, Spec> = {
   endurance_s: { unit: min, per: 60 },
+  turn_radius_m: { unit: m },
+  tank_l: {},
   swap_s: { unit: s },
   top_speed_m_s: { unit: mPerS },
   acceleration_m_s2: { unit: mPerS2 },
@@ -37,6 +38,7 @@ const PROFILE: Record<keyof AircraftProfile, Spec> = {
 };
 
 const LIMITS: Record<keyof Limits, Spec> = {
+  wind_m_s: { unit: mPerS },
   ceiling_m: { unit: m },
   clearance_m: { unit: m },
   zone_margin_m: { unit: m },
@@ -97,19 +99,11 @@ function GroundChoice({ ground }: { ground: Ground }) {
 
 export function SettingsPanel() {
   const { settings } = useMission();
-  const { profile, limits } = settings;
+  const { fleet, limits } = settings;
   return (
     <div className="settings">
       <Group title={t.settings.flight} open>
         <Numbers specs={FLIGHT} values={settings} onChange={editSettings} />
-        <NumberField
-          name="photo_every_m"
-          label={t.settings.photos}
-          unit={m}
-          value={settings.photo_every_m}
-          onChange={(photo_every_m) => editSettings({ photo_every_m })}
-          empty={{ means: t.settings.noPhotos, onChange: () => editSettings({ photo_every_m: null }) }}
-        />
         <Choice
           type="checkbox"
           label={t.settings.repeatable}
@@ -121,13 +115,17 @@ export function SettingsPanel() {
       <Group title={t.settings.ground.title} open>
         <GroundChoice ground={settings.ground} />
       </Group>
-      <Group title={t.settings.profile}>
-        <Numbers
-          specs={PROFILE}
-          values={profile}
-          onChange={(change) => editSettings({ profile: { ...profile, ...change } })}
-        />
-      </Group>
+      {fleet.map((group, index) => (
+        <Group key={index} title={t.settings.profile}>
+          <Numbers
+            specs={PROFILE}
+            values={group.profile}
+            onChange={(change) =>
+              editSettings({ fleet: fleet.with(index, { ...group, profile: { ...group.profile, ...change } }) })
+            }
+          />
+        </Group>
+      ))}
       <Group title={t.settings.limits}>
         <Numbers
           specs={LIMITS}

@@ -50,7 +50,12 @@ export function ShapeDetails({ feature, selection }: { feature: Feature; selecti
   const path = geometry.kind === "point" ? { ring: 0, index: 0 } : selection.vertex;
   const use = purpose(feature);
   const setDirection = (direction_deg: number | null) =>
-    editFeature(index, (old) => ({ ...old, role: { kind: "work", pattern: { kind: "scan", direction_deg } } }));
+    role.kind === "work" && role.pattern.kind === "scan"
+      ? editFeature(index, (old) => ({
+          ...old,
+          role: { kind: "work", pattern: { ...role.pattern, direction_deg } as typeof role.pattern },
+        }))
+      : undefined;
 
   return (
     <section className="details" aria-label={t.shapes.selected}>

@@ -1,8 +1,22 @@
-import { Ban, CircleDashed, Fence, LandPlot, Route, Target, type LucideIcon } from "lucide-react";
+import {
+  Ban,
+  CircleDashed,
+  Fence,
+  LandPlot,
+  Orbit,
+  RadioTower,
+  Waypoints,
+  Route,
+  Target,
+  type LucideIcon,
+} from "lucide-react";
 import type { Use } from "../lib/roles";
 
 export const USE_ICONS: Record<Use, LucideIcon> = {
   scan: LandPlot,
+  orbit: Orbit,
+  corridor: Waypoints,
+  obstacle: RadioTower,
   waypoint: Route,
   no_fly: Ban,
   fence: Fence,
