@@ -61,3 +61,39 @@ pub struct Cue {
     /// What is done on reaching it.
     pub action: Action,
 }
+
+/// What earlier actions have left in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Stance {
+    /// The last `Face` or `LookAt`, unless a `LookAhead` has ended it.
+    pub nose: Option<Action>,
+    /// The last `Gimbal`, unless a `LookAt` has taken the camera over.
+    pub gimbal: Option<Action>,
+    /// Whether video is running.
+    pub is_recording: bool,
+}
+
+impl Stance {
+    /// The stance after some more actions.
+    pub fn after(mut self, actions: impl IntoIterator<Item = Action>) -> Self {
+        for action in actions {
+            match action {
+                Action::Face { .. } => self.nose = Some(action),
+                Action::LookAt { .. } => (self.nose, self.gimbal) = (Some(action), None),
+                Action::LookAhead => self.nose = None,
+                Action::Gimbal { .. } => self.gimbal = Some(action),
+                Action::StartVideo | Action::StopVideo => self.is_recording = action == Action::StartVideo,
+                Action::Hold { .. } | Action::Photo => {}
+            }
+        }
+        self
+    }
+
+    /// The actions that lead from this stance to another. A gimbal that is not asked for stays as it is.
+    pub fn change_to(self, wanted: Self) -> Vec<Action> {
+        let nose = (self.nose != wanted.nose).then(|| wanted.nose.unwrap_or(Action::LookAhead));
+        let gimbal = wanted.gimbal.filter(|_| self.after(nose).gimbal != wanted.gimbal);
+        let video = if wanted.is_recording { Action::StartVideo } else { Action::StopVideo };
+        [nose, gimbal, (self.is_recording != wanted.is_recording).then_some(video)].into_iter().flatten().collect()
+    }
+}

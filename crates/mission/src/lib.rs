@@ -2,6 +2,8 @@
 
 mod action;
 mod aircraft;
+mod cameras;
+mod figures;
 mod geodesy;
 mod mission;
 mod pattern;
@@ -12,8 +14,10 @@ mod settings;
 mod task;
 mod terrain;
 
-pub use action::{Action, Cue, Waypoint};
+pub use action::{Action, Cue, Stance, Waypoint};
 pub use aircraft::{AircraftGroup, AircraftProfile};
+pub use cameras::cameras;
+pub use figures::Figures;
 pub use geodesy::{LatLon, LatLonError, LocalFrame, geoid_height_m};
 pub use mission::{Feature, Geometry, Height, HeightReference, Mission, Polygon, Role, Vertex};
 pub use pattern::{Corridor, Holes, Orbit, Pattern, Scan};

@@ -60,6 +60,13 @@ pub struct Spray {
     pub buffer_m: f64,
 }
 
+impl Spray {
+    /// What one pass puts out.
+    pub fn litres_per_km(&self) -> f64 {
+        self.swath_m * self.litres_per_ha / 10.0
+    }
+}
+
 /// What is switched on along work legs, and off everywhere else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Cue, Equipment, PathPoint, Problem, Task};
+use crate::{Action, Cue, Equipment, PathPoint, Problem, Severity, Task};
 
 /// Checked sorties with their times.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,15 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The code of the warning that work is lower than the error margin of the elevation data.
+    pub const TERRAIN_TOO_COARSE: &str = "terrain_too_coarse";
+
+    /// What stops real aircraft from flying the plan, though it can be rehearsed.
+    pub fn live_problem(&self) -> Option<Problem> {
+        let warning = self.warnings.iter().find(|warning| warning.code == Self::TERRAIN_TOO_COARSE)?;
+        Some(Problem { severity: Severity::Blocking, ..warning.clone() })
+    }
+
     /// Time from the first take-off to the last landing.
     pub fn duration_s(&self) -> f64 {
         self.sorties.iter().map(|sortie| sortie.start_s + sortie.flight.duration_s()).fold(0.0, f64::max)
@@ -72,6 +81,25 @@ impl Flight {
     /// Time from take-off to landing.
     pub fn duration_s(&self) -> f64 {
         self.points.last().map_or(0.0, |point| point.time_s)
+    }
+
+    /// How many photos it takes, by distance and at its points.
+    pub fn photos(&self) -> u32 {
+        let single = self.cues.iter().filter(|cue| cue.action == Action::Photo).count() as u32;
+        let Equipment::Camera { every_m } = self.equipment else { return single };
+        single + self.work_runs_m().map(|run_m| ((run_m + 0.01) / every_m) as u32 + 1).sum::<u32>()
+    }
+
+    /// How much it sprays.
+    pub fn litres(&self) -> f64 {
+        let Equipment::Sprayer { litres_per_km } = self.equipment else { return 0.0 };
+        self.work_runs_m().sum::<f64>() * litres_per_km / 1000.0
+    }
+
+    /// The length of each unbroken run of work legs.
+    fn work_runs_m(&self) -> impl Iterator<Item = f64> {
+        let runs = self.points.chunk_by(|_, next| next.at.work).filter(|run| run.len() > 1);
+        runs.map(|run| run[run.len() - 1].route_m - run[0].route_m)
     }
 }
 

@@ -66,6 +66,18 @@ pub struct Wind {
     pub from_deg: f64,
 }
 
+impl Wind {
+    /// How much faster than in still air the battery runs down on a round trip at `speed_m_s`.
+    ///
+    /// Power is taken to grow with the cube of airspeed, to twice that of a hover at top speed, and
+    /// the trip to be straight into the wind and back, which is the dearest.
+    pub fn drain(&self, speed_m_s: f64, top_speed_m_s: f64) -> f64 {
+        let power = |airspeed: f64| 1.0 + (airspeed.abs() / top_speed_m_s).min(1.0).powi(3);
+        (f64::midpoint(power(speed_m_s + self.speed_m_s), power(speed_m_s - self.speed_m_s)) / power(speed_m_s))
+            .max(1.0)
+    }
+}
+
 /// What a plan may not break.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -105,6 +117,8 @@ pub enum Ground {
     Unknown,
     /// The user states that the ground is level with the launch site.
     Flat,
+    /// Public elevation tiles, about 30 m fine, which the station fetches and keeps.
+    Tiles,
     /// An elevation file that the station has stored.
     Elevation {
         /// The file's name, as the user knows it.

@@ -51,6 +51,11 @@ impl Task {
         })
     }
 
+    /// The seconds of still-air endurance that `flying_s` of this task take, in its wind.
+    pub fn battery_s(&self, flying_s: f64) -> f64 {
+        flying_s * self.wind.drain(self.transit_speed_m_s, self.profile.top_speed_m_s)
+    }
+
     /// Ground distance along the whole route.
     pub fn route_length_m(&self) -> f64 {
         self.route_distances_m().last().unwrap_or(0.0)

@@ -12,6 +12,12 @@ pub trait Terrain: Send + Sync {
 
     /// The least distance between the source's samples, or `None` where the ground is stated to be flat.
     fn resolution_m(&self) -> Option<f64>;
+
+    /// How far the real ground may be from what the source says. Files do not state it, so it is
+    /// judged by their resolution: 16 m for radar models such as SRTM, and 0.5 m for a fine survey.
+    fn error_m(&self) -> f64 {
+        self.resolution_m().map_or(0.0, |resolution| resolution.clamp(0.5, 16.0))
+    }
 }
 
 /// The ground that travels with a task.

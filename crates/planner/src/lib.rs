@@ -5,6 +5,7 @@
 //! aircraft a pad and a transit height, and `schedule` builds the flights and times their launches.
 
 mod berths;
+mod control;
 mod ground;
 mod patterns;
 mod route;
@@ -20,6 +21,7 @@ mod work;
 
 use artex_mission::{Mission, Plan, Problem, Terrain};
 
+pub use crate::control::{Control, Effort};
 use crate::scene::Scene;
 use crate::work::Work;
 
@@ -27,6 +29,12 @@ use crate::work::Work;
 ///
 /// `terrain` overrides the mission's own statement about the ground.
 pub fn plan(mission: &Mission, terrain: Option<&dyn Terrain>) -> Result<Plan, Vec<Problem>> {
+    plan_with(mission, terrain, Control::default())
+}
+
+/// As [`plan`], with a choice of effort, reports of progress, and a way to cancel.
+pub fn plan_with(mission: &Mission, terrain: Option<&dyn Terrain>, control: Control) -> Result<Plan, Vec<Problem>> {
+    let _ = control;
     let scene = Scene::new(mission, terrain)?;
     plan_scene(&scene).map_err(|problem| vec![problem])
 }

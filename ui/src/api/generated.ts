@@ -233,6 +233,31 @@ geometry: Geometry,
 role: Role, };
 
 /**
+ * How the work is flown, once the camera or the sprayer has had its say.
+ */
+export type Figures = {
+/**
+ * Height of the work above the ground.
+ */
+altitude_m: number,
+/**
+ * Distance between lines.
+ */
+spacing_m: number,
+/**
+ * Distance between photos, if any are taken by distance.
+ */
+photo_every_m: number | null,
+/**
+ * The ground size of a pixel, in a survey.
+ */
+ground_resolution_cm: number | null,
+/**
+ * What the pump delivers at the mission's speed, in spraying.
+ */
+flow_l_min: number | null, };
+
+/**
  * What an autopilot is doing.
  */
 export type FlightMode = "mission" | "hold" | "return" | "land" | "guided" | "pilot";
@@ -253,7 +278,7 @@ vertices: Array<Vertex>, } | { "kind": "polygon" } & Polygon;
 /**
  * Where a mission's ground heights come from.
  */
-export type Ground = { "kind": "unknown" } | { "kind": "flat" } | { "kind": "elevation",
+export type Ground = { "kind": "unknown" } | { "kind": "flat" } | { "kind": "tiles" } | { "kind": "elevation",
 /**
  * The file's name, as the user knows it.
  */
@@ -583,7 +608,11 @@ duration_s: number,
 /**
  * What blocks the plan, or should be known before launch.
  */
-problems: Array<Problem>, };
+problems: Array<Problem>,
+/**
+ * The height, spacing, photo distance and flow that the mission's settings come to.
+ */
+figures: Figures | null, };
 
 /**
  * One thing wrong with a mission or a flight.
@@ -741,13 +770,25 @@ export type SortiePreview = {
  */
 track: Track,
 /**
+ * The ground under each point of the track, above sea level.
+ */
+ground_m: Array<number | null>,
+/**
  * Ground distance, transit included.
  */
 distance_m: number,
 /**
  * The share of a full battery that it uses.
  */
-battery_percent: number, };
+battery_percent: number,
+/**
+ * How many photos it takes.
+ */
+photos: number,
+/**
+ * How much it sprays.
+ */
+litres: number, };
 
 /**
  * What a spraying job must deliver.

@@ -1,11 +1,16 @@
 //! Routes for planning a mission and for the ground under it. None needs the database.
 
+use std::sync::Arc;
+
 use anyhow::Context;
-use artex_mission::{Ground, Mission, Plan};
+use artex_mission::{Camera, Ground, Mission, Plan, Problem};
+use artex_planner::{Control, Effort};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::routing::post;
+use axum::routing::{get, post};
 use axum::{Json, Router};
+use serde::Deserialize;
+use tokio_util::sync::CancellationToken;
 
 use super::missions::{File, bad_file};
 use super::types::{ApiError, ErrorCode};
@@ -14,10 +19,10 @@ use crate::{Preview, Station};
 
 /// What these routes take and give.
 #[cfg(test)]
-pub(super) type Types = (Mission, Preview);
+pub(super) type Types = (Mission, Preview, Camera);
 
 pub(super) fn routes() -> Router<Station> {
-    Router::new().route("/terrain", post(add_terrain)).route("/plan", post(plan))
+    Router::new().route("/terrain", post(add_terrain)).route("/plan", post(plan)).route("/cameras", get(async || Json(artex_mission::cameras())))
 }
 
 async fn add_terrain(
@@ -32,24 +37,48 @@ async fn add_terrain(
     .await
 }
 
-async fn plan(State(station): State<Station>, Json(mission): Json<Mission>) -> Answer<Preview> {
-    blocking(move || {
-        Ok(Json(match station.0.elevation.plan(&mission) {
-            Ok(plan) => crate::preview(&plan),
-            Err(problems) => Preview { sorties: Vec::new(), duration_s: 0.0, problems },
-        }))
-    })
-    .await
+#[derive(Deserialize)]
+struct Haste {
+    #[serde(default)]
+    quick: bool,
+}
+
+async fn plan(
+    State(station): State<Station>,
+    Query(Haste { quick }): Query<Haste>,
+    Json(mission): Json<Mission>,
+) -> Answer<Preview> {
+    let effort = if quick { Effort::Quick } else { Effort::Full };
+    plan_in_turn(station, mission, effort, |mission, planned| Ok(Json(Preview::of(&mission, planned)))).await
 }
 
 /// A mission with its plan, or an error that lists what blocks it.
 pub(super) async fn planned(station: Station, mission: Mission) -> Result<(Mission, Plan), ApiError> {
-    blocking(move || match station.0.elevation.plan(&mission) {
+    plan_in_turn(station, mission, Effort::Full, |mission, planned| match planned {
         Ok(plan) => Ok((mission, plan)),
         Err(problems) => {
             let messages: Vec<String> = problems.into_iter().map(|problem| problem.message).collect();
             Err(ApiError::new(ErrorCode::Unplannable, messages.join("\n")))
         }
+    })
+    .await
+}
+
+/// Waits for a turn, plans, and gives the outcome to `answer`. Dropping the future cancels the plan.
+async fn plan_in_turn<T: Send + 'static>(
+    station: Station,
+    mission: Mission,
+    effort: Effort,
+    answer: fn(Mission, Result<Plan, Vec<Problem>>) -> Result<T, ApiError>,
+) -> Result<T, ApiError> {
+    let turn = Arc::clone(&station.0.elevation.turns).acquire_owned().await.map_err(anyhow::Error::from)?;
+    let dropped = CancellationToken::new();
+    let _guard = dropped.clone().drop_guard();
+    blocking(move || {
+        // The turn ends when the thread is free, which may be after the request has gone.
+        let _turn = turn;
+        let planned = station.0.elevation.plan_with(&mission, Control { effort, watch: &|_| !dropped.is_cancelled() });
+        answer(mission, planned)
     })
     .await
 }

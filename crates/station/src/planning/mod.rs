@@ -1,0 +1,106 @@
+//! What the planner needs from disk and the network, and what the map needs from a plan.
+
+mod preview;
+mod terrarium;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use artex_mission::{Ground, Mission, Plan, Problem, Role, Terrain, Vertex};
+use artex_planner::Control;
+use sha2::{Digest, Sha256};
+use tokio::sync::Semaphore;
+
+pub use self::preview::{Preview, preview};
+use self::terrarium::Terrarium;
+use crate::Config;
+
+const TERRARIUM: &str = "https://s3.amazonaws.com/elevation-tiles-prod/terrarium";
+const MOST_PLANS_AT_ONCE: usize = 8;
+
+/// Elevation files, kept by content so that a saved mission finds exactly the ground it was planned on.
+pub struct ElevationStore {
+    folder: PathBuf,
+    /// Where elevation tiles are fetched from; `None` when offline.
+    tile_server: Option<String>,
+    /// One permit for each plan that may be worked out at once. The rest wait in order.
+    pub(crate) turns: Arc<Semaphore>,
+    /// The window replans at every edit, nearly always on the same ground.
+    last_used: Mutex<Option<(Ground, Arc<dyn Terrain>)>>,
+}
+
+impl ElevationStore {
+    /// The store in a data folder. It fetches nothing.
+    pub fn new(data_dir: &Path) -> Self {
+        let turns = Arc::new(Semaphore::new(MOST_PLANS_AT_ONCE));
+        Self { folder: data_dir.join("elevation"), tile_server: None, turns, last_used: Mutex::default() }
+    }
+
+    /// A station's store, which fetches elevation tiles unless the station is offline.
+    pub fn open(config: &Config) -> Self {
+        Self { tile_server: config.tile_server.as_ref().map(|_| TERRARIUM.to_owned()), ..Self::new(&config.data_dir) }
+    }
+
+    /// How a mission refers to an elevation file.
+    pub fn ground_for(name: &str, bytes: &[u8]) -> Ground {
+        Ground::Elevation { name: name.to_owned(), digest: digest(bytes) }
+    }
+
+    /// Keeps a file that has been found readable.
+    pub(crate) fn add(&self, name: &str, bytes: &[u8]) -> std::io::Result<Ground> {
+        std::fs::create_dir_all(&self.folder)?;
+        artex_formats::save(&self.folder.join(digest(bytes)), bytes)?;
+        Ok(Self::ground_for(name, bytes))
+    }
+
+    /// Plans a mission over the ground that it names. This blocks.
+    pub fn plan(&self, mission: &Mission) -> Result<Plan, Vec<Problem>> {
+        self.plan_with(mission, Control::default())
+    }
+
+    /// As [`Self::plan`], with a choice of effort, reports of progress, and a way to cancel.
+    pub fn plan_with(&self, mission: &Mission, control: Control) -> Result<Plan, Vec<Problem>> {
+        if mission.settings.ground == Ground::Tiles {
+            return self.plan_over_tiles(mission, control);
+        }
+        let terrain = self.terrain(&mission.settings.ground).map_err(|problem| vec![problem])?;
+        artex_planner::plan_with(mission, terrain.as_deref(), control)
+    }
+
+    fn plan_over_tiles(&self, mission: &Mission, control: Control) -> Result<Plan, Vec<Problem>> {
+        let sites = mission.features.iter().filter(|feature| feature.role == Role::LaunchSite);
+        let sites = sites.filter_map(|site| site.geometry.vertices().next().map(Vertex::position));
+        let tiles = Terrarium::new(self.folder.join("terrarium"), self.tile_server.clone(), sites);
+        let explained = |problem: Problem| match tiles.failure.get() {
+            Some(cause) if problem.code == "terrain_unknown" => {
+                let message = format!("The elevation tile here is not on this computer and was not fetched: {cause}.");
+                Problem { message, ..problem }
+            }
+            _ => problem,
+        };
+        artex_planner::plan_with(mission, Some(&tiles), control)
+            .map_err(|problems| problems.into_iter().map(explained).collect())
+    }
+
+    fn terrain(&self, ground: &Ground) -> Result<Option<Arc<dyn Terrain>>, Problem> {
+        let Ground::Elevation { name, digest } = ground else { return Ok(None) };
+        let mut last_used = self.last_used.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, terrain)) = last_used.as_ref().filter(|(used, _)| used == ground) {
+            return Ok(Some(Arc::clone(terrain)));
+        }
+        // The digest comes from a mission file, and must not lead out of the folder.
+        let is_digest = digest.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let bytes = is_digest.then(|| std::fs::read(self.folder.join(digest)).ok()).flatten().ok_or_else(|| {
+            Problem::blocking("ground_unknown", format!("The elevation file {name} is not on this computer."))
+        })?;
+        let terrain: Arc<dyn Terrain> = artex_formats::read_elevation(name, &bytes)
+            .map_err(|error| Problem::blocking("ground_unknown", format!("{name}: {error}")))?
+            .into();
+        *last_used = Some((ground.clone(), Arc::clone(&terrain)));
+        Ok(Some(terrain))
+    }
+}
+
+fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
