@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::Question;
+
 /// Why a file was refused: the place, where it has one, and the cause. The caller adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
@@ -9,6 +11,7 @@ pub struct ReadError {
     line: Option<usize>,
     column: Option<usize>,
     cause: String,
+    question: Option<Box<Question>>,
 }
 
 pub(crate) type Result<T, E = ReadError> = std::result::Result<T, E>;
@@ -20,7 +23,16 @@ impl ReadError {
     }
 
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { member: None, line: None, column: None, cause: cause.to_string() }
+        Self { member: None, line: None, column: None, cause: cause.to_string(), question: None }
+    }
+
+    /// What the user could say to have the file read.
+    pub fn question(&self) -> Option<&Question> {
+        self.question.as_deref()
+    }
+
+    pub(crate) fn asking(self, question: Question) -> Self {
+        Self { question: Some(Box::new(question)), ..self }
     }
 
     /// Places the error at a byte of `text`, unless it has a place already.

@@ -12,6 +12,8 @@ use crate::error::{ReadError, Result, excerpt};
 use crate::import::{Draft, ELEVATIONS_LEFT_OUT, Label, polygon};
 use crate::json::Json;
 use crate::limits::check_vertices;
+use crate::question::Question;
+use crate::text::with_decimal_commas;
 
 /// Any GeoJSON object.
 #[derive(Deserialize)]
@@ -32,8 +34,9 @@ pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
     let json = Json(text);
     let root: Object = json.root()?;
     draft.mission.name = root.name.and_then(|name| json.parse(name).ok()).unwrap_or_default();
+    let crs = draft.answers.crs()?.unwrap_or(Crs::WGS84);
     let mut reader = Reader { json, draft, has_elevations: false };
-    reader.read_features(&root, &Crs::WGS84)?;
+    reader.read_features(&root, &crs)?;
     if reader.has_elevations {
         draft.report.note(ELEVATIONS_LEFT_OUT);
     }
@@ -98,19 +101,26 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn vertex(&mut self, position: &'a RawValue, crs: &Crs) -> Result<Vertex> {
-        let values: Vec<Option<f64>> = self.json.parse(position)?;
+        let mut values: Vec<Option<f64>> = self.json.parse(position)?;
+        let place = |error| self.json.place(position, error);
+        let malformed =
+            || ReadError::new(format!("{} is not [longitude, latitude] with decimal points", excerpt(position.get())));
+        // `[8,5,47,25]` is far more likely decimal commas than a height and a measure.
+        if values.len() >= 4
+            && crs.metres_per_unit().is_none()
+            && let Some(joined) = with_decimal_commas(position.get().trim_matches(['[', ']']))
+        {
+            if !self.draft.answers.decimal_commas {
+                return Err(place(malformed().asking(Question::decimal_commas())));
+            }
+            values = joined.into_iter().map(Some).collect();
+        }
         let at = match values[..] {
-            // `[8,5,47,25]` is far more likely decimal commas than a height and a measure.
-            [Some(x), Some(y), _, _] if x.fract() == 0.0 && y.fract() == 0.0 && crs.metres_per_unit().is_none() => None,
-            [Some(x), Some(y)] | [Some(x), Some(y), _] | [Some(x), Some(y), _, _] => Some(crs.position([x, y])),
-            _ => None,
+            [Some(x), Some(y)] | [Some(x), Some(y), _] | [Some(x), Some(y), _, _] => crs.position([x, y]),
+            _ => Err(malformed()),
         };
         self.has_elevations |= matches!(values[..], [_, _, Some(z), ..] if z != 0.0);
-        let at = at.unwrap_or_else(|| {
-            let written = excerpt(position.get());
-            Err(ReadError::new(format!("{written} is not [longitude, latitude] with decimal points")))
-        });
-        at.map(Vertex::from).map_err(|error| self.json.place(position, error))
+        at.map(Vertex::from).map_err(place)
     }
 
     fn list(&self, list: &'a RawValue) -> Result<Vec<&'a RawValue>> {

@@ -1,9 +1,13 @@
 //! What a file held, and how readers gather it.
 
-use artex_mission::{Feature, Geometry, Mission, Polygon, Role, Vertex};
+use std::borrow::Cow;
+
+use artex_mission::{Feature, Geometry, Mission, Payload, Polygon, Role, Vertex};
+use encoding_rs::Encoding;
 
 use crate::error::Result;
 use crate::limits::{MAX_FEATURES, check_count, check_size, check_vertices};
+use crate::question::{Answers, Question};
 use crate::summary::Summary;
 
 /// A third coordinate in a GIS file is usually the surveyed ground, which must not be flown at.
@@ -15,8 +19,12 @@ pub(crate) const ELEVATIONS_LEFT_OUT: &str =
 pub struct Import {
     /// Its shapes, named after the document or else the file.
     pub mission: Mission,
-    /// Whether it carried ARTEX's settings. If not, the mission's settings are the defaults.
+    /// Whether it carried ARTEX's settings.
     pub saved_by_artex: bool,
+    /// Whether the file gave any settings. Another program's gives at most height, speed, spacing and payload.
+    pub has_settings: bool,
+    /// Asks for the encoding, if names or notes could not be read. The shapes do not depend on it.
+    pub question: Option<Question>,
     /// Sentences on whatever could not be carried over.
     pub report: Vec<String>,
     /// An autopilot's mission is counted by its items, which the features no longer show.
@@ -36,6 +44,11 @@ impl Import {
 pub(crate) struct Draft {
     pub mission: Mission,
     pub saved_by_artex: bool,
+    pub has_settings: bool,
+    pub answers: Answers,
+    /// The encoding in the answers.
+    encoding: Option<&'static Encoding>,
+    pub question: Option<Question>,
     pub report: Report,
     pub waypoint_summary: Option<Summary>,
     vertices: usize,
@@ -43,6 +56,60 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
+    pub fn new(answers: &Answers) -> Result<Self> {
+        Ok(Self { answers: answers.clone(), encoding: answers.encoding()?, ..Self::default() })
+    }
+
+    /// Text in the encoding that a byte-order mark gives, or else the user, or else the file.
+    pub fn decode<'a>(&mut self, bytes: &'a [u8], stated: &'static Encoding) -> Cow<'a, str> {
+        let (text, used, damaged) = self.encoding.unwrap_or(stated).decode(bytes);
+        if damaged {
+            self.report.note(format!("Some characters are not {} and show as �", used.name()));
+            if self.encoding.is_none() && Encoding::for_bom(bytes).is_none() {
+                self.question.get_or_insert_with(|| Question::encoding(bytes));
+            }
+        }
+        text
+    }
+
+    /// A mission has one camera setting, so the first that a file gives holds for all of its work.
+    pub fn take_photos_every(&mut self, every_m: f64) {
+        let (payload, wanted) = (&mut self.mission.settings.payload, Payload::Photos { every_m });
+        if *payload == Payload::None && every_m.is_normal() && every_m > 0.0 {
+            (*payload, self.has_settings) = (wanted, true);
+            self.report
+                .note(format!("Photos are taken every {every_m:.1} m along all of the work, not only parts of it"));
+        } else if *payload != wanted {
+            self.report.note("A further distance between photos was left out, since a mission has only one");
+        }
+    }
+
+    pub fn take_timed_photos(&mut self, every_s: Option<f64>, speed_m_s: Option<f64>) {
+        match every_s.zip(speed_m_s) {
+            Some((every_s, speed_m_s)) => self.take_photos_every(every_s * speed_m_s),
+            None => self.report.note("Timed photos were left out, since the file gives no speed for them"),
+        }
+    }
+
+    /// Makes a speed that all routes keep throughout the mission's, so that it can be changed in one place.
+    fn gather_speeds(&mut self) {
+        let flown = |feature: &&mut Feature| matches!(feature.role, Role::Work { .. });
+        let mut legs = self.mission.features.iter_mut().filter(flown).flat_map(|feature| match &feature.geometry {
+            Geometry::Line { vertices } => &vertices[..vertices.len().saturating_sub(1)],
+            _ => &[],
+        });
+        let speed = |start: &Vertex| start.waypoint.as_ref()?.speed_m_s;
+        let Some(speed_m_s) = legs.next().and_then(speed) else { return };
+        if legs.all(|start| speed(start) == Some(speed_m_s)) {
+            (self.mission.settings.speed_m_s, self.has_settings) = (speed_m_s, true);
+            let routes = self.mission.features.iter_mut().filter(flown);
+            for Vertex { waypoint, .. } in routes.flat_map(|feature| feature.geometry.vertices_mut()) {
+                waypoint.iter_mut().for_each(|waypoint| waypoint.speed_m_s = None);
+                waypoint.take_if(|waypoint| waypoint.actions.is_empty());
+            }
+        }
+    }
+
     pub fn push(&mut self, feature: Feature) -> Result<()> {
         self.vertices += feature.geometry.vertices().count();
         self.text_bytes += feature.name.len() + feature.notes.len();
@@ -79,6 +146,7 @@ impl Draft {
 
     pub fn finish(mut self, file_stem: &str) -> Import {
         if !self.saved_by_artex {
+            self.gather_speeds();
             if self.mission.name.is_empty() {
                 self.mission.name = file_stem.to_owned();
             }
@@ -86,8 +154,9 @@ impl Draft {
                 self.report.note("The file holds no points, lines or areas");
             }
         }
-        let Self { mission, saved_by_artex, report, waypoint_summary, .. } = self;
-        Import { mission, saved_by_artex, report: report.sentences(), waypoint_summary }
+        let Self { mission, saved_by_artex, has_settings, question, report, waypoint_summary, .. } = self;
+        let has_settings = has_settings || saved_by_artex;
+        Import { mission, saved_by_artex, has_settings, question, report: report.sentences(), waypoint_summary }
     }
 }
 
@@ -161,14 +230,4 @@ pub(crate) fn polygon(outer: Vec<Vertex>, holes: impl IntoIterator<Item = Vec<Ve
         ring
     };
     Geometry::Polygon(Polygon { outer: open(outer), holes: holes.into_iter().map(open).collect() })
-}
-
-/// Every vertex of a shape, in the order of [`Geometry::vertices`].
-pub(crate) fn vertices_mut(geometry: &mut Geometry) -> impl Iterator<Item = &mut Vertex> {
-    let (first, holes): (&mut [Vertex], &mut [Vec<Vertex>]) = match geometry {
-        Geometry::Point { at } => (std::slice::from_mut(at), &mut []),
-        Geometry::Line { vertices } => (vertices, &mut []),
-        Geometry::Polygon(polygon) => (&mut polygon.outer, &mut polygon.holes),
-    };
-    first.iter_mut().chain(holes.iter_mut().flatten())
 }

@@ -11,12 +11,13 @@ use crate::autopilot::{plan, wpl};
 use crate::error::{ReadError, Result, excerpt};
 use crate::import::{Draft, Import};
 use crate::limits::{MAX_FILE_BYTES, check_size};
-use crate::text::{decode, split_name};
+use crate::question::Answers;
+use crate::text::split_name;
 use crate::wpml::{Wpml, is_wpml};
 use crate::xml::{self, Xml};
 use crate::{geojson, gpx, kml, shapefile, table};
 
-/// The endings of the files that [`read`] opens, in lower case. A loose `shp` needs [`read_file`].
+/// The endings of the files that [`read`] opens, in lower case.
 pub const ENDINGS: &[&str] = &[
     "kml",
     "kmz",
@@ -37,12 +38,24 @@ pub const ENDINGS: &[&str] = &[
 
 /// Reads a file's content. Its name gives the format, and the mission's name if the document has none.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Import, ReadError> {
-    read_with(file_name, bytes, |_| Ok(None))
+    read_answered(file_name, bytes, &[], &Answers::default())
+}
+
+/// As [`read`], with the user's answers, and with the ending and content of each file `beside` a shapefile.
+pub fn read_answered(
+    file_name: &str,
+    bytes: &[u8],
+    beside: &[(&str, &[u8])],
+    answers: &Answers,
+) -> Result<Import, ReadError> {
+    read_with(file_name, bytes, answers, |wanted| {
+        Ok(beside.iter().find(|(ending, _)| ending.eq_ignore_ascii_case(wanted)).map(|(_, bytes)| bytes.to_vec()))
+    })
 }
 
 /// Reads a file from the disk, and with a shapefile the files beside it.
-pub fn read_file(path: &Path) -> Result<Import, ReadError> {
-    read_with(&path.to_string_lossy(), &read_bytes(path)?, |ending| {
+pub fn read_file(path: &Path, answers: &Answers) -> Result<Import, ReadError> {
+    read_with(&path.to_string_lossy(), &read_bytes(path)?, answers, |ending| {
         let spellings = [ending.to_owned(), ending.to_ascii_uppercase()].map(|ending| path.with_extension(ending));
         let found = spellings.iter().find(|path| path.exists());
         found.map(|path| read_bytes(path).map_err(|error| error.inside(&format!(".{ending}")))).transpose()
@@ -65,10 +78,15 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     Ok(bytes)
 }
 
-fn read_with(file_name: &str, bytes: &[u8], companion: impl FnMut(&str) -> Result<Option<Vec<u8>>>) -> Result<Import> {
+fn read_with(
+    file_name: &str,
+    bytes: &[u8],
+    answers: &Answers,
+    companion: impl FnMut(&str) -> Result<Option<Vec<u8>>>,
+) -> Result<Import> {
     check_size(bytes.len() as u64)?;
     let (stem, ending) = split_name(file_name);
-    let (mut draft, mut wpml) = (Draft::default(), None);
+    let (mut draft, mut wpml) = (Draft::new(answers)?, None);
     match ending.as_str() {
         _ if !ENDINGS.contains(&ending.as_str()) => {
             return Err(ReadError::new(format!("its name does not end in .{}", ENDINGS.join(", ."))));
@@ -80,7 +98,7 @@ fn read_with(file_name: &str, bytes: &[u8], companion: impl FnMut(&str) -> Resul
         "kml" | "kmz" | "ovkml" | "ovkmz" | "gpx" | "wpml" => read_xml(bytes, &mut draft, &mut wpml)?,
         "shp" => shapefile::read(bytes, companion, &mut draft)?,
         _ => {
-            let text = decode(bytes, UTF_8, &mut draft.report);
+            let text = draft.decode(bytes, UTF_8);
             match ending.as_str() {
                 "geojson" | "json" => geojson::read(&text, &mut draft)?,
                 "plan" => plan::read(&text, &mut draft)?,
@@ -97,10 +115,10 @@ fn read_with(file_name: &str, bytes: &[u8], companion: impl FnMut(&str) -> Resul
 
 /// A DJI mission spans two files, so it gathers in `wpml` until both are read.
 fn read_xml(bytes: &[u8], draft: &mut Draft, wpml: &mut Option<Wpml>) -> Result<()> {
-    let text = decode(bytes, xml::encoding(bytes)?, &mut draft.report);
+    let text = draft.decode(bytes, xml::encoding(bytes)?);
     Xml::read(&text, |xml, root| match root.name.as_str() {
         "gpx" => gpx::read(xml, draft),
-        _ if is_wpml(&root) => wpml.get_or_insert_default().read(xml, &root, &mut draft.report),
+        _ if is_wpml(&root) => wpml.get_or_insert_default().read(xml, &root, draft),
         _ => kml::read(xml, &root, draft),
     })
 }

@@ -71,7 +71,7 @@ fn is_near(a: &Vertex, b: &Vertex) -> bool {
     (a.lat - b.lat).abs().max((a.lon - b.lon).abs()) < 0.05
 }
 
-fn length_m(path: &[Vertex]) -> f64 {
+pub(crate) fn length_m(path: &[Vertex]) -> f64 {
     let leg_m = |from: &Vertex, to: &Vertex| {
         if !is_near(from, to) {
             return from.position().distance_m(to.position());

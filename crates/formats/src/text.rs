@@ -1,26 +1,10 @@
 //! Text, numbers and positions, as every reader meets them.
 
-use std::borrow::Cow;
-
 use artex_mission::{LatLon, LatLonError};
-use encoding_rs::Encoding;
 
 use crate::error::{ReadError, Result, excerpt};
-use crate::import::Report;
 
 pub(crate) const FOOT_M: f64 = 0.3048;
-
-/// The text of a file. A byte-order mark overrides `encoding`.
-pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: &'static Encoding, report: &mut Report) -> Cow<'a, str> {
-    let (text, used, damaged) = encoding.decode(bytes);
-    if damaged {
-        report.note(format!(
-            "Some characters are not {} and show as �; save the file as UTF-8 to keep them",
-            used.name()
-        ));
-    }
-    text
-}
 
 /// Where `part`, which was cut from `text`, begins in it.
 pub(crate) fn offset_in(text: &str, part: &str) -> usize {
@@ -36,6 +20,13 @@ pub(crate) fn number(text: &str) -> Result<f64> {
 /// A number that stands alone in its cell, where a comma can only be a decimal comma.
 pub(crate) fn number_in_cell(cell: &str) -> Result<f64> {
     number(&cell.replacen(',', ".", 1).replacen('−', "-", 1)).or_else(|_| number(cell))
+}
+
+/// Four to six whole numbers between commas, such as `8,5,47,25`, as the position that they are with decimal commas.
+pub(crate) fn with_decimal_commas(tuple: &str) -> Option<Vec<f64>> {
+    let parts: Vec<&str> = tuple.split(',').map(str::trim).take(7).collect();
+    let is_whole = (4..=6).contains(&parts.len()) && parts.iter().all(|part| part.parse::<i128>().is_ok());
+    is_whole.then(|| parts.chunks(2).map(|halves| number(&halves.join(".")).ok()).collect())?
 }
 
 /// A height in a row with the given latitude, which shows whether `1,200` has a decimal comma.

@@ -1,11 +1,12 @@
 //! Turns MAVLink mission items into routes, zones and a launch site.
 
-use std::f64::consts::{PI, TAU};
+use artex_mission::{Action, Geometry, Height, HeightReference, LatLon, Pattern, Role, Vertex};
 
-use artex_mission::{Geometry, Height, HeightReference, LatLon, LocalFrame, Pattern, Role, Vertex};
-
+use super::actions;
 use crate::error::{ReadError, Result};
 use crate::import::{Draft, polygon};
+use crate::route::Route;
+use crate::shapes::{CIRCLE_CORNERS, MAX_RADIUS_M, circle};
 use crate::summary::Summary;
 use crate::text::position;
 
@@ -33,7 +34,7 @@ const OWN_ENDS: &str = "ARTEX plans its own take-off and landing, at the launch 
 pub(super) struct Item {
     pub command: u32,
     pub frame: u32,
-    pub first_parameter: f64,
+    pub parameters: [f64; 4],
     /// Latitude, longitude and height.
     pub place: [f64; 3],
 }
@@ -55,6 +56,16 @@ impl Item {
         }))
     }
 
+    /// As [`Self::vertex`], for the commands that are flown to.
+    fn waypoint(&self) -> Result<Option<Vertex>> {
+        match self.command {
+            WAYPOINT..=LOITER_TIME | LAND | TAKE_OFF | LOITER_TO_HEIGHT | SPLINE | VTOL_TAKE_OFF | VTOL_LAND => {
+                self.vertex()
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// The position of an item that is nothing without one.
     fn position(&self) -> Result<LatLon> {
         position(self.place[0], self.place[1])
@@ -69,51 +80,80 @@ pub(super) struct Items<'a> {
     /// The outlines of surveys.
     outlines: Vec<Geometry>,
     /// The waypoints since the start or the last landing.
-    route: Vec<Vertex>,
-    has_landed: bool,
+    route: Route,
+    /// Whether that route has more than a take-off and a landing.
+    has_own_waypoints: bool,
+    had_yaw: bool,
+    /// Whether a survey or the like is flown as a pattern.
+    pub has_pattern: bool,
+    pub has_landed: bool,
     /// The command, the stated number of corners and the corners so far of a fence polygon.
     ring: Option<(u32, f64, Vec<Vertex>)>,
 }
 
 impl<'a> Items<'a> {
     pub fn new(draft: &'a mut Draft) -> Self {
-        Self { draft, waypoints: Vec::new(), outlines: Vec::new(), route: Vec::new(), has_landed: false, ring: None }
+        Self {
+            draft,
+            waypoints: Vec::new(),
+            outlines: Vec::new(),
+            route: Route::default(),
+            has_own_waypoints: false,
+            had_yaw: false,
+            has_pattern: false,
+            has_landed: false,
+            ring: None,
+        }
     }
 
     pub fn add(&mut self, item: &Item) -> Result<()> {
         if self.ring.is_some() || matches!(item.command, FENCE_VERTEX | ZONE_VERTEX) {
             return self.add_corner(item);
         }
-        let lost = match item.command {
-            WAYPOINT if item.first_parameter > 0.0 => Some("A hold at a waypoint was left out"),
-            WAYPOINT => None,
-            LOITER_UNLIMITED | LOITER_TURNS | LOITER_TIME | LOITER_TO_HEIGHT => {
-                Some("A loiter was read as a plain waypoint")
+        let [seconds, .., yaw_deg] = item.parameters;
+        match item.command {
+            WAYPOINT | LOITER_TIME => {}
+            LOITER_UNLIMITED | LOITER_TURNS | LOITER_TO_HEIGHT => {
+                self.draft.report.note("A loiter was read as a plain waypoint");
             }
-            SPLINE => Some("A spline was read as a straight leg"),
-            TAKE_OFF | VTOL_TAKE_OFF | LAND | VTOL_LAND | RETURN => Some(OWN_ENDS),
+            SPLINE => self.draft.report.note("A spline was read as a straight leg"),
+            TAKE_OFF | VTOL_TAKE_OFF | LAND | VTOL_LAND | RETURN => self.draft.report.note(OWN_ENDS),
             FENCE_CIRCLE | ZONE_CIRCLE => {
-                return self.add_circle(item.position()?, item.first_parameter, item.command == FENCE_CIRCLE);
+                return self.add_circle(item.position()?, item.parameters[0], item.command == FENCE_CIRCLE);
             }
             FENCE_RETURN | RALLY => return self.add_rally_point(item.position()?),
-            other => {
-                self.draft.report.note(format!("{} (command {other}) was left out", describe(other)));
-                return Ok(());
-            }
-        };
-        lost.into_iter().for_each(|sentence| self.draft.report.note(sentence));
+            _ => return actions::apply(item, &mut self.route, self.draft),
+        }
         let lands = matches!(item.command, LAND | VTOL_LAND | RETURN);
-        match if item.command == RETURN { None } else { item.vertex()? } {
-            Some(vertex) => {
-                self.waypoints.push(vertex.clone());
-                // A landing's height is the ground's. The way there is flown level.
-                let height = if lands { self.route.last().and_then(|last| last.height) } else { vertex.height };
-                self.route.push(Vertex { height, ..vertex });
+        let is_an_end = lands || matches!(item.command, TAKE_OFF | VTOL_TAKE_OFF);
+        let holds = matches!(item.command, WAYPOINT | LOITER_TIME | SPLINE) && seconds > 0.0;
+        if let Some(vertex) = item.waypoint()? {
+            self.waypoints.push(vertex.clone());
+            // A landing's height is the ground's. The way there is flown level.
+            let height = if lands { self.route.vertices.last().and_then(|last| last.height) } else { vertex.height };
+            self.route.push(Vertex { height, ..vertex });
+            self.has_own_waypoints |= !is_an_end;
+            // Zero is what programs write for no yaw. A yaw is for its own waypoint only.
+            let has_yaw = item.command == WAYPOINT && yaw_deg.is_normal();
+            if has_yaw {
+                self.route.act(Action::Face { heading_deg: yaw_deg });
+            } else if self.had_yaw {
+                self.route.act(Action::LookAhead);
             }
-            None if lost == Some(OWN_ENDS) => {}
-            None => self.draft.report.note("A waypoint without a latitude and longitude was left out"),
+            self.had_yaw = has_yaw;
+        } else if !is_an_end && !holds {
+            self.draft.report.note("A waypoint without a latitude and longitude was left out");
+        }
+        if holds {
+            self.route.act(Action::Hold { seconds });
         }
         if lands || item.command == LOITER_UNLIMITED { self.end_route() } else { Ok(()) }
+    }
+
+    /// Counts an item that a pattern takes the place of.
+    pub fn count(&mut self, item: &Item) -> Result<()> {
+        self.waypoints.extend(item.waypoint()?);
+        Ok(())
     }
 
     pub fn add_home(&mut self, home: &Item) -> Result<()> {
@@ -123,9 +163,9 @@ impl<'a> Items<'a> {
     }
 
     /// Adds the area or line from which a pattern's items were worked out.
-    pub fn add_outline(&mut self, name: &str, outline: Geometry) -> Result<()> {
+    pub fn add_outline(&mut self, name: &str, outline: Geometry, role: Role) -> Result<()> {
         self.outlines.push(outline.clone());
-        self.draft.push_named(name, outline, Role::Unused)
+        self.draft.push_named(name, outline, role)
     }
 
     pub fn add_fence(&mut self, corners: Vec<Vertex>, keeps_inside: bool) -> Result<()> {
@@ -133,20 +173,19 @@ impl<'a> Items<'a> {
         self.draft.push_named(name, polygon(corners, []), role)
     }
 
-    /// Adds a polygon that errs on the safe side: within a fence's circle, and around a zone's.
     pub fn add_circle(&mut self, centre: LatLon, radius_m: f64, keeps_inside: bool) -> Result<()> {
-        const CORNERS: u32 = 64;
-        if !(radius_m > 0.0 && radius_m <= 100_000.0) {
+        if !(radius_m > 0.0 && radius_m <= MAX_RADIUS_M) {
             return Err(ReadError::new(format!("a fence circle's radius, {radius_m} m, is not between 0 and 100 km")));
         }
-        self.draft.report.note(format!("A fence circle became a polygon of {CORNERS} corners"));
-        let reach_m = radius_m * if keeps_inside { 0.9999 } else { 1.0 / (PI / f64::from(CORNERS)).cos() };
-        let frame = LocalFrame::new(centre);
-        let corner = |index| {
-            let (east, north) = (TAU * f64::from(index) / f64::from(CORNERS)).sin_cos();
-            frame.to_lat_lon([east * reach_m, north * reach_m]).into()
-        };
-        self.add_fence((0..CORNERS).map(corner).collect(), keeps_inside)
+        if !keeps_inside {
+            return self.draft.push_named(
+                "No-fly zone",
+                Geometry::Point { at: centre.into() },
+                Role::NoFly { radius_m },
+            );
+        }
+        self.draft.report.note(format!("A round fence became a polygon of {CIRCLE_CORNERS} corners within it"));
+        self.add_fence(circle(centre, radius_m * 0.9999), true)
     }
 
     pub fn add_rally_point(&mut self, at: LatLon) -> Result<()> {
@@ -164,9 +203,8 @@ impl<'a> Items<'a> {
     }
 
     fn add_corner(&mut self, item: &Item) -> Result<()> {
-        let (command, count, mut corners) =
-            self.ring.take().unwrap_or((item.command, item.first_parameter, Vec::new()));
-        if command != item.command || count != item.first_parameter || count < 3.0 {
+        let (command, count, mut corners) = self.ring.take().unwrap_or((item.command, item.parameters[0], Vec::new()));
+        if command != item.command || count != item.parameters[0] || count < 3.0 {
             return Err(broken_ring());
         }
         corners.push(item.position()?.into());
@@ -179,7 +217,17 @@ impl<'a> Items<'a> {
 
     /// An autopilot stops at a landing, so what follows one is kept but not flown.
     fn end_route(&mut self) -> Result<()> {
-        let vertices = std::mem::take(&mut self.route);
+        let Route { vertices, .. } = std::mem::take(&mut self.route);
+        let has_own_waypoints = std::mem::take(&mut self.has_own_waypoints);
+        if self.has_pattern && !self.has_landed {
+            if !has_own_waypoints {
+                self.has_landed = true;
+                return Ok(());
+            }
+            self.draft
+                .report
+                .note("The waypoints around a pattern are one route, which ARTEX flies before or after it");
+        }
         if vertices.is_empty() {
             return Ok(());
         }
@@ -195,19 +243,4 @@ impl<'a> Items<'a> {
 
 fn broken_ring() -> ReadError {
     ReadError::new("a fence polygon does not have the number of corners that its items state")
-}
-
-fn describe(command: u32) -> &'static str {
-    match command {
-        177 | 600 | 601 => "A jump",
-        178 => "A change of speed",
-        93 | 112 => "A delay",
-        115 => "A change of heading",
-        181..=184 => "A relay or servo action",
-        195..=197 | 201 => "A point of interest",
-        200 | 202 | 203 | 206 | 214 | 530..=532 | 2000..=2003 | 2500 | 2501 => "A camera action",
-        204 | 205 | 1000 | 1001 => "A gimbal action",
-        216 => "A sprayer action",
-        _ => "An item",
-    }
 }

@@ -1,10 +1,11 @@
 //! QGroundControl's .plan.
 
-use artex_mission::{Geometry, LatLon, Vertex};
+use artex_mission::{Geometry, LatLon, Role, Vertex};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::items::{Item, Items, WAYPOINT};
+use super::patterns::Complex;
 use crate::error::{ReadError, Result, excerpt};
 use crate::import::{Draft, polygon};
 use crate::json::Json;
@@ -27,6 +28,9 @@ struct Mission<'a> {
     #[serde(borrow)]
     items: Vec<&'a RawValue>,
     planned_home_position: Option<&'a RawValue>,
+    /// The speed that a multirotor's flight was planned for.
+    hover_speed: Option<f64>,
+    vehicle_type: Option<u8>,
 }
 
 /// A simple item, or a pattern with the simple items that were worked out for it.
@@ -43,15 +47,6 @@ struct Entry<'a> {
     #[serde(borrow)]
     polygon: Vec<&'a RawValue>,
     polyline: Vec<&'a RawValue>,
-    #[serde(rename = "TransectStyleComplexItem")]
-    transects: Transects<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Transects<'a> {
-    #[serde(borrow, rename = "Items")]
-    items: Vec<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,18 +91,23 @@ struct Rally<'a> {
 pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
     let json = Json(text);
     let Plan { mission, geo_fence, rally_points } = json.root()?;
-    draft.report.note("The plan's speeds and vehicle were left out; the mission's own settings are used");
+    if matches!(mission.vehicle_type, Some(1 | 19..=25)) {
+        draft.report.note("The plan is for an aircraft with wings; ARTEX plans for multirotors");
+    } else if let Some(speed_m_s) = mission.hover_speed.filter(|speed| *speed > 0.0) {
+        (draft.mission.settings.speed_m_s, draft.has_settings) = (speed_m_s, true);
+    }
     let mut items = Items::new(draft);
     if let Some(home) = mission.planned_home_position {
         let place = json.parse::<[Option<f64>; 3]>(home)?.map(or_unset);
-        let added = items.add_home(&Item { command: WAYPOINT, frame: 0, first_parameter: 0.0, place });
+        let added = items.add_home(&Item { command: WAYPOINT, frame: 0, parameters: [0.0; 4], place });
         added.map_err(|error| json.place(home, error))?;
     }
     for raw in mission.items {
         let entry: Entry = json.parse(raw)?;
         match &entry.complex_item_type {
-            Some(kind) => add_pattern(json, kind, &entry, &mut items)?,
-            None => add_simple(json, raw, &mut items)?,
+            Some(kind) => add_pattern(json, kind, &entry, &json.parse(raw)?, &mut items)
+                .map_err(|error| json.place(raw, error))?,
+            None => simple(json, raw, |item| items.add(item))?,
         }
     }
     let first_version = FencePolygon { inclusion: true, polygon: geo_fence.polygon };
@@ -124,34 +124,56 @@ pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
     items.finish()
 }
 
-fn add_simple<'a>(json: Json<'a>, raw: &'a RawValue, items: &mut Items) -> Result<()> {
+/// Hands a simple item to `take`, and places its faults.
+fn simple<'a>(json: Json<'a>, raw: &'a RawValue, take: impl FnOnce(&Item) -> Result<()>) -> Result<()> {
     let Entry { command, frame, params, coordinate, .. } = json.parse(raw)?;
     let place = coordinate.or_else(|| params.get(4..)?.try_into().ok());
     let code =
         |number: Option<f64>| number.filter(|number| number.fract() == 0.0 && *number >= 0.0).map(|code| code as u32);
-    let added = match (code(command), code(frame), place) {
+    let taken = match (code(command), code(frame), place) {
         (Some(command), Some(frame), Some(place)) => {
-            let first_parameter = or_unset(params.first().copied().flatten());
-            items.add(&Item { command, frame, first_parameter, place: place.map(or_unset) })
+            let parameters = std::array::from_fn(|index| or_unset(params.get(index).copied().flatten()));
+            take(&Item { command, frame, parameters, place: place.map(or_unset) })
         }
         _ => Err(ReadError::new("a mission item needs a command, a frame and seven parameters")),
     };
-    added.map_err(|error| json.place(raw, error))
+    taken.map_err(|error| json.place(raw, error))
 }
 
-fn add_pattern<'a>(json: Json<'a>, kind: &str, pattern: &Entry<'a>, items: &mut Items) -> Result<()> {
-    let fate = match pattern.transects.items.is_empty() {
-        true => "stores no waypoints, so it is not flown",
-        false => "is flown through its stored waypoints, and its outline is unused",
+fn add_pattern<'a>(
+    json: Json<'a>,
+    kind: &str,
+    entry: &Entry<'a>,
+    complex: &Complex<'a>,
+    items: &mut Items,
+) -> Result<()> {
+    let outline = match (&entry.polygon[..], &entry.polyline[..]) {
+        ([], []) => None,
+        ([], line) => Some(Geometry::Line { vertices: path(json, line)? }),
+        (corners, _) => Some(polygon(path(json, corners)?, [])),
+    };
+    let role = match (&outline, kind) {
+        _ if items.has_landed => None,
+        (Some(outline), "StructureScan") => Some(complex.add_orbit(outline, items.draft)?),
+        (Some(outline), "survey" | "CorridorScan") => {
+            complex.as_lines(outline, !items.has_pattern, items.draft).map(|pattern| Role::Work { pattern })
+        }
+        _ => None,
+    };
+    let (stored, is_pattern) = (&complex.lines.items, role.is_some());
+    items.has_pattern |= is_pattern;
+    let fate = match role {
+        Some(_) => "is planned afresh from its outline",
+        None if stored.is_empty() => "stores no waypoints, so it is not flown",
+        None => "is flown through its stored waypoints, and its outline is unused",
     };
     items.draft.report.note(format!("The pattern {} {fate}", excerpt(kind)));
-    if !pattern.polygon.is_empty() {
-        items.add_outline(kind, polygon(path(json, &pattern.polygon)?, []))?;
+    if let Some(outline) = outline {
+        items.add_outline(kind, outline, role.unwrap_or(Role::Unused))?;
     }
-    if !pattern.polyline.is_empty() {
-        items.add_outline(kind, Geometry::Line { vertices: path(json, &pattern.polyline)? })?;
-    }
-    pattern.transects.items.iter().try_for_each(|raw| add_simple(json, raw, items))
+    stored
+        .iter()
+        .try_for_each(|raw| simple(json, raw, |item| if is_pattern { items.count(item) } else { items.add(item) }))
 }
 
 fn path<'a>(json: Json<'a>, points: &[&'a RawValue]) -> Result<Vec<Vertex>> {

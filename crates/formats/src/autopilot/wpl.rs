@@ -39,7 +39,7 @@ pub(crate) fn read(text: &str, draft: &mut Draft) -> Result<()> {
 fn parse(row: &str) -> Result<Item> {
     let row = row.split_once('#').map_or(row, |(values, _comment)| values);
     let cells: Vec<&str> = row.split_whitespace().take(13).collect();
-    let [_, _, frame, command, first_parameter, _, _, _, lat, lon, height, _] = cells[..] else {
+    let [_, _, frame, command, first, second, third, fourth, lat, lon, height, _] = cells[..] else {
         return Err(ReadError::new("a row needs twelve values, with tabs between them"));
     };
     let whole =
@@ -49,7 +49,7 @@ fn parse(row: &str) -> Result<Item> {
     Ok(Item {
         command: whole(command)?,
         frame: whole(frame)?,
-        first_parameter: value(first_parameter)?,
+        parameters: [value(first)?, value(second)?, value(third)?, value(fourth)?],
         place: [value(lat)?, value(lon)?, metres?],
     })
 }

@@ -3,9 +3,10 @@
 use artex_mission::{Geometry, Height, HeightReference, Vertex};
 
 use crate::error::{ReadError, Result, excerpt};
-use crate::import::{Report, polygon, vertices_mut};
+use crate::import::{Draft, polygon};
 use crate::limits::check_vertices;
-use crate::text::{number, position};
+use crate::question::Question;
+use crate::text::{number, position, with_decimal_commas};
 use crate::xml::{Element, Xml};
 
 /// Whether [`read_shapes`] reads an element of this name.
@@ -17,9 +18,9 @@ pub(crate) fn is_shape(name: &str) -> bool {
 }
 
 /// Reads a geometry element into its parts, empty ones included.
-pub(crate) fn read_shapes(xml: &mut Xml, element: &Element, report: &mut Report) -> Result<Vec<Geometry>> {
+pub(crate) fn read_shapes(xml: &mut Xml, element: &Element, draft: &mut Draft) -> Result<Vec<Geometry>> {
     let mut parts = Vec::new();
-    read_parts(xml, element, None, report, &mut parts)?;
+    read_parts(xml, element, None, draft, &mut parts)?;
     Ok(parts)
 }
 
@@ -30,20 +31,20 @@ fn read_parts(
     xml: &mut Xml,
     element: &Element,
     inherited: Mode,
-    report: &mut Report,
+    draft: &mut Draft,
     parts: &mut Vec<Geometry>,
 ) -> Result<()> {
     let mut content = Content::default();
     match element.name.as_str() {
         "model" => {
-            report.note("A 3D model was left out");
+            draft.report.note("A 3D model was left out");
             return xml.skip();
         }
         "multigeometry" | "multitrack" => {
             while let Some(child) = xml.child()? {
                 match child.name.as_str() {
-                    "altitudemode" if element.name == "multitrack" => content.mode = read_mode(xml, &child, report)?,
-                    name if is_shape(name) => read_parts(xml, &child, content.mode, report, parts)?,
+                    "altitudemode" if element.name == "multitrack" => content.mode = read_mode(xml, &child, draft)?,
+                    name if is_shape(name) => read_parts(xml, &child, content.mode, draft, parts)?,
                     _ => xml.skip()?,
                 }
             }
@@ -51,7 +52,7 @@ fn read_parts(
         }
         _ => content.mode = inherited,
     }
-    content.read(xml, false, report)?;
+    content.read(xml, false, draft)?;
     let Content { mode, mut lists, holes } = content;
     let vertices = lists.pop().unwrap_or_default();
     if !lists.is_empty() {
@@ -64,7 +65,7 @@ fn read_parts(
         ("point", _) => return Err(xml.error(element, format!("a point has one position, not several; {TUPLE_FORM}"))),
         _ => Geometry::Line { vertices },
     };
-    apply_mode(&mut shape, mode, report);
+    apply_mode(&mut shape, mode, draft);
     parts.push(shape);
     Ok(())
 }
@@ -78,17 +79,17 @@ struct Content {
 }
 
 impl Content {
-    fn read(&mut self, xml: &mut Xml, is_hole: bool, report: &mut Report) -> Result<()> {
+    fn read(&mut self, xml: &mut Xml, is_hole: bool, draft: &mut Draft) -> Result<()> {
         while let Some(child) = xml.child()? {
             match child.name.as_str() {
-                "coordinates" if is_hole => self.holes.push(read_coordinates(xml, &child)?),
-                "coordinates" => self.lists.push(read_coordinates(xml, &child)?),
+                "coordinates" if is_hole => self.holes.push(read_coordinates(xml, &child, draft)?),
+                "coordinates" => self.lists.push(read_coordinates(xml, &child, draft)?),
                 "coord" => self.read_track_point(xml, &child)?,
-                "innerboundaryis" => self.read(xml, true, report)?,
-                "outerboundaryis" | "linearring" => self.read(xml, is_hole, report)?,
-                "altitudemode" => self.mode = read_mode(xml, &child, report)?,
+                "innerboundaryis" => self.read(xml, true, draft)?,
+                "outerboundaryis" | "linearring" => self.read(xml, is_hole, draft)?,
+                "altitudemode" => self.mode = read_mode(xml, &child, draft)?,
                 "altitudeoffset" | "model" => {
-                    report.note("A height offset or a 3D model on a shape was left out");
+                    draft.report.note("A height offset or a 3D model on a shape was left out");
                     xml.skip()?;
                 }
                 _ => xml.skip()?,
@@ -112,14 +113,14 @@ impl Content {
     }
 }
 
-fn read_mode(xml: &mut Xml, element: &Element, report: &mut Report) -> Result<Mode> {
+fn read_mode(xml: &mut Xml, element: &Element, draft: &mut Draft) -> Result<Mode> {
     let mode = xml.text()?;
     match mode.to_ascii_lowercase().as_str() {
         "" | "clamptoground" | "clampedtoground" | "clamptoseafloor" => Ok(None),
         "absolute" => Ok(Some(HeightReference::SeaLevel)),
         "relativetoground" => Ok(Some(HeightReference::Ground)),
         "relativetoseafloor" => {
-            report.note("Heights above the sea floor were read as heights above the ground");
+            draft.report.note("Heights above the sea floor were read as heights above the ground");
             Ok(Some(HeightReference::Ground))
         }
         _ => Err(xml.error(
@@ -130,13 +131,13 @@ fn read_mode(xml: &mut Xml, element: &Element, report: &mut Report) -> Result<Mo
 }
 
 /// Gives heights their reference. Programs write zeros where they have no heights, so those are none.
-fn apply_mode(shape: &mut Geometry, mode: Mode, report: &mut Report) {
+fn apply_mode(shape: &mut Geometry, mode: Mode, draft: &mut Draft) {
     let has_heights = has_heights(shape);
     if has_heights && mode.is_none() && matches!(shape, Geometry::Line { .. }) {
-        report.note("A line is clamped to the ground, so the mission's altitude is used in place of its heights");
+        draft.report.note("A line is clamped to the ground, so the mission's altitude is used in place of its heights");
     }
     let mode = mode.filter(|_| has_heights);
-    for vertex in vertices_mut(shape) {
+    for vertex in shape.vertices_mut() {
         vertex.height = vertex.height.zip(mode).map(|(height, above)| Height { above, ..height });
     }
 }
@@ -148,12 +149,20 @@ pub(super) fn has_heights(shape: &Geometry) -> bool {
 const TUPLE_FORM: &str = "write longitude,latitude or longitude,latitude,height with decimal points, \
     and a space between one position and the next";
 
-fn read_coordinates(xml: &mut Xml, element: &Element) -> Result<Vec<Vertex>> {
+fn read_coordinates(xml: &mut Xml, element: &Element, draft: &Draft) -> Result<Vec<Vertex>> {
     let text = xml.raw_text()?;
     let mut vertices = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
-        let (at, after) = first_tuple(rest).map_err(|error| xml.place_in_text(element, rest, error))?;
+        let tuple = first_tuple(rest).or_else(|error| {
+            let (word, after) = rest.split_once(char::is_whitespace).unwrap_or((rest, ""));
+            match with_decimal_commas(word) {
+                Some(values) if draft.answers.decimal_commas => Ok((vertex(&values, word)?, after.trim_start())),
+                Some(_) => Err(error.asking(Question::decimal_commas())),
+                None => Err(error),
+            }
+        });
+        let (at, after) = tuple.map_err(|error| xml.place_in_text(element, rest, error))?;
         vertices.push(at);
         check_vertices(vertices.len())?;
         rest = after;

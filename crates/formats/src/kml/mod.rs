@@ -1,5 +1,6 @@
 //! KML: other programs' files, and the missions that ARTEX saves.
 
+mod circles;
 mod geometry;
 mod markup;
 mod reader;

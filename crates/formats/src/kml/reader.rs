@@ -26,7 +26,7 @@ fn read_element(xml: &mut Xml, element: &Element, is_outermost: bool, draft: &mu
         "groundoverlay" | "screenoverlay" | "photooverlay" => "An image overlay was left out",
         "tour" => "A tour was left out",
         name if is_shape(name) => {
-            let parts = read_shapes(xml, element, &mut draft.report)?;
+            let parts = read_shapes(xml, element, draft)?;
             return draft.push_parts(Label::default(), parts);
         }
         // Looking inside unknown elements too means that no placemark is missed.
@@ -76,7 +76,7 @@ fn read_placemark(xml: &mut Xml, element: &Element, draft: &mut Draft) -> Result
                 }
             }
             "placemark" => return Err(xml.error(&child, "a placemark cannot stand inside another")),
-            name if is_shape(name) => parts.append(&mut read_shapes(xml, &child, &mut draft.report)?),
+            name if is_shape(name) => parts.append(&mut read_shapes(xml, &child, draft)?),
             _ => xml.skip()?,
         }
     }

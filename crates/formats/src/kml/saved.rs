@@ -5,15 +5,16 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use artex_mission::{Feature, Geometry, HeightReference, Role, Settings, Vertex};
+use artex_mission::{Feature, Geometry, HeightReference, Role, Settings, Vertex, Waypoint};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::circles::Circle;
 use super::geometry::has_heights;
 use super::markup::{shown_name, shown_notes};
 use crate::error::{ReadError, Result, excerpt};
-use crate::import::{Draft, Label, Report, vertices_mut};
+use crate::import::{Draft, Label, Report};
 
 /// Raised whenever an older ARTEX would fly a newer file wrongly.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -24,6 +25,7 @@ pub(super) const ROLE: &str = "artex.role";
 pub(super) const NAME: &str = "artex.name";
 pub(super) const NOTES: &str = "artex.notes";
 pub(super) const SHAPE: &str = "artex.shape";
+pub(super) const CIRCLE: &str = "artex.circle";
 
 /// ARTEX's data on one document or placemark.
 #[derive(Default)]
@@ -36,6 +38,7 @@ pub(super) struct Saved {
     name: Option<String>,
     notes: Option<String>,
     shape: Option<Geometry>,
+    circle: Option<Circle>,
 }
 
 impl Saved {
@@ -57,6 +60,7 @@ impl Saved {
             NAME => self.name = Some(parse(key, json, report)?),
             NOTES => self.notes = Some(parse(key, json, report)?),
             SHAPE => self.shape = Some(parse(key, json, report)?),
+            CIRCLE => self.circle = Some(parse(key, json, report)?),
             _ => return Ok(false),
         }
         Ok(true)
@@ -99,11 +103,15 @@ impl Saved {
             }
             return draft.push_parts(label, parts);
         };
-        if let Some(exact) = self.shape
-            && !restore_shape(&mut parts, exact)
-        {
+        if let Some(circle) = self.circle {
+            if circle.only_shows(&parts, draft.mission.features.last()) {
+                return Ok(());
+            }
             let name = excerpt(&label.name);
-            draft.report.note(format!("{name} was redrawn outside ARTEX, and its new vertices have no heights"));
+            draft.report.note(format!("{name} was redrawn or parted from its centre, and is now a shape of its own"));
+        }
+        for loss in self.shape.map(|exact| restore_shape(&mut parts, exact)).unwrap_or_default() {
+            draft.report.note(format!("{} was redrawn outside ARTEX, and {loss}", excerpt(&label.name)));
         }
         if parts.len() == 1 {
             return draft.push(Feature { name: label.name, notes: label.notes, geometry: parts.remove(0), role });
@@ -124,6 +132,9 @@ fn parse<T: DeserializeOwned + Serialize>(key: &str, json: &str, report: &mut Re
 }
 
 fn note_unknown_fields(written: &Value, understood: &Value, report: &mut Report) {
+    for (member, known) in written.as_array().into_iter().flatten().zip(understood.as_array().into_iter().flatten()) {
+        note_unknown_fields(member, known, report);
+    }
     for (field, value) in written.as_object().into_iter().flatten() {
         match understood.get(field) {
             Some(known) => note_unknown_fields(value, known, report),
@@ -145,8 +156,9 @@ pub(super) fn shown_reference(shape: &Geometry) -> Option<HeightReference> {
 pub(super) fn shown_shape(exact: &Geometry) -> Geometry {
     let keeps_heights = shown_reference(exact).is_some();
     let mut shown = exact.clone();
-    for vertex in vertices_mut(&mut shown) {
+    for vertex in shown.vertices_mut() {
         vertex.height = vertex.height.filter(|_| keeps_heights);
+        vertex.waypoint = None;
         vertex.lat = vertex.lat.clamp(-90.0, 90.0);
         if vertex.lon.abs() > 180.0 {
             vertex.lon = (vertex.lon + 180.0).rem_euclid(360.0) - 180.0;
@@ -155,32 +167,62 @@ pub(super) fn shown_shape(exact: &Geometry) -> Geometry {
     shown
 }
 
-/// Puts back what plain KML could not hold. Returns false if some vertex may have lost its height.
-fn restore_shape(parts: &mut [Geometry], exact: Geometry) -> bool {
+/// Puts back what plain KML could not hold, and says what an edit has cost.
+fn restore_shape(parts: &mut [Geometry], exact: Geometry) -> Vec<&'static str> {
     let shown = shown_shape(&exact);
     if let [only] = parts
         && *only == shown
     {
         *only = exact;
-        return true;
+        return Vec::new();
     }
-    if parts.iter().any(has_heights) || shown_reference(&exact).is_some() {
-        return true; // The heights are in the KML, which wins.
+    // Heights that are in the KML win.
+    let restores_heights = !parts.iter().any(has_heights) && shown_reference(&exact).is_none();
+    let saved: Vec<&Vertex> = exact.vertices().collect();
+    let edited: Vec<&mut Vertex> = parts.iter_mut().flat_map(Geometry::vertices_mut).collect();
+    let origins = origins(&shown, &edited);
+    let mut speed_m_s = None;
+    for (vertex, origin) in edited.into_iter().zip(&origins) {
+        let origin = origin.map(|index| saved[index]);
+        if restores_heights {
+            vertex.height = origin.and_then(|origin| origin.height);
+        }
+        // A new vertex splits a leg, and both halves keep its speed.
+        let same_speed = || speed_m_s.map(|_| Box::new(Waypoint { speed_m_s, actions: Vec::new() }));
+        vertex.waypoint = origin.map_or_else(same_speed, |origin| origin.waypoint.clone());
+        speed_m_s = vertex.waypoint.as_ref().and_then(|waypoint| waypoint.speed_m_s);
     }
+    let lacks_heights = restores_heights && origins.contains(&None) && saved.iter().any(|at| at.height.is_some());
+    let kept = origins.iter().flatten().filter(|index| saved[**index].waypoint.is_some()).count();
+    let lacks_waypoints = kept < saved.iter().filter(|at| at.waypoint.is_some()).count();
+    let losses = [
+        lacks_heights.then_some("its new vertices have no heights"),
+        lacks_waypoints.then_some("the speeds and actions of vertices that are gone were left out"),
+    ];
+    losses.into_iter().flatten().collect()
+}
+
+/// For each edited vertex, the index of the saved one that it was.
+fn origins(saved: &Geometry, edited: &[&mut Vertex]) -> Vec<Option<usize>> {
     // Editors round the last digits, so vertices are recognised to the centimetre.
     let place = |vertex: &Vertex| [vertex.lat, vertex.lon].map(|degrees| (degrees * 1e7).round() as i64);
     let mut saved_at: HashMap<[i64; 2], VecDeque<usize>> = HashMap::new();
-    for (index, vertex) in shown.vertices().enumerate() {
+    for (index, vertex) in saved.vertices().enumerate() {
         saved_at.entry(place(vertex)).or_default().push_back(index);
     }
-    let heights: Vec<_> = exact.vertices().map(|vertex| vertex.height).collect();
-    let edited: Vec<&mut Vertex> = parts.iter_mut().flat_map(vertices_mut).collect();
-    let origins: Vec<Option<usize>> =
+    let mut origins: Vec<Option<usize>> =
         edited.iter().map(|vertex| saved_at.get_mut(&place(vertex)).and_then(VecDeque::pop_front)).collect();
-    let only_moved = origins.len() == heights.len()
-        && origins.iter().enumerate().all(|(index, origin)| origin.is_none_or(|origin| origin == index));
-    for (index, (vertex, origin)) in edited.into_iter().zip(&origins).enumerate() {
-        vertex.height = origin.or(only_moved.then_some(index)).and_then(|origin| heights[origin]);
+    // Where as many unknown vertices stand between two known ones as are missing there, they were moved.
+    let mut is_missing = vec![false; saved.vertices().count()];
+    saved_at.into_values().flatten().for_each(|index| is_missing[index] = true);
+    let (mut run_start, mut saved_start) = (0, 0);
+    for index in 0..=origins.len() {
+        let Some(saved_end) = origins.get(index).copied().unwrap_or(Some(is_missing.len())) else { continue };
+        let gap = saved_start..saved_end;
+        if gap.len() == index - run_start && gap.clone().all(|saved| is_missing[saved]) {
+            origins[run_start..index].iter_mut().zip(gap).for_each(|(origin, saved)| *origin = Some(saved));
+        }
+        (run_start, saved_start) = (index + 1, saved_end + 1);
     }
-    only_moved || origins.iter().all(Option::is_some) || heights.iter().all(Option::is_none)
+    origins
 }

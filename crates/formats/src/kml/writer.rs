@@ -2,6 +2,7 @@
 
 use artex_mission::{Feature, Geometry, Height, HeightReference, Mission, Role, Track, Vertex};
 
+use super::circles::Circle;
 use super::markup::{Markup, shown_name, shown_notes};
 use super::saved::{self, shown_reference, shown_shape};
 
@@ -51,6 +52,17 @@ fn write_feature(kml: &mut Markup, feature: &Feature) {
     kml.close();
     kml.shape(&shape, shown_reference(&shape));
     kml.close();
+    if let Some((circle, role)) = Circle::of(feature) {
+        kml.open("Placemark");
+        kml.element("name", format!("{name} (circle)").trim_start());
+        kml.element("styleUrl", style);
+        kml.open("ExtendedData");
+        kml.data(saved::ROLE, &role);
+        kml.data(saved::CIRCLE, &circle);
+        kml.close();
+        kml.shape(&circle.ring(), None);
+        kml.close();
+    }
 }
 
 const AIRCRAFT_COLOURS: [&str; 7] = ["e9b456", "009fe6", "739e00", "42e4f0", "a779cc", "005ed5", "b27200"];

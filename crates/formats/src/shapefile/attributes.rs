@@ -3,9 +3,8 @@
 use encoding_rs::{Encoding, GBK, UTF_8, WINDOWS_1251, WINDOWS_1252};
 
 use crate::error::{ReadError, Result};
-use crate::import::{Label, Report};
+use crate::import::{Draft, Label};
 use crate::limits::MAX_FEATURES;
-use crate::text::decode;
 
 pub(super) struct Table<'a> {
     /// Each column's name and width.
@@ -15,7 +14,7 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(dbf: &'a [u8], cpg: Option<&[u8]>, report: &mut Report) -> Result<Self> {
+    pub fn new(dbf: &'a [u8], cpg: Option<&[u8]>, draft: &mut Draft) -> Result<Self> {
         let damaged = || ReadError::new("its .dbf is damaged or cut short");
         let header: &[u8; 32] = dbf.first_chunk().ok_or_else(damaged)?;
         let length_at = |at: usize| usize::from(u16::from_le_bytes([header[at], header[at + 1]]));
@@ -30,7 +29,7 @@ impl<'a> Table<'a> {
         let columns: Vec<(String, usize)> = descriptors
             .map(|descriptor| {
                 let name = descriptor[..11].split(|byte| *byte == 0).next().unwrap_or_default();
-                (decode(name, encoding, report).into_owned(), usize::from(descriptor[16]))
+                (draft.decode(name, encoding).into_owned(), usize::from(descriptor[16]))
             })
             .filter(|(_, width)| *width > 0)
             .collect();
@@ -41,14 +40,14 @@ impl<'a> Table<'a> {
     }
 
     /// The words for a shape, or `None` if its row is marked as deleted.
-    pub fn label(&self, index: usize, report: &mut Report) -> Option<Label> {
+    pub fn label(&self, index: usize, draft: &mut Draft) -> Option<Label> {
         let mut label = Label::default();
         let Some((&mark, mut cells)) = self.rows.get(index).and_then(|row| row.split_first()) else {
-            report.note("A shape has no row of attributes");
+            draft.report.note("A shape has no row of attributes");
             return Some(label);
         };
         for (name, width) in &self.columns {
-            let cell = decode(cells.split_off(..*width).unwrap_or_default(), self.encoding, report);
+            let cell = draft.decode(cells.split_off(..*width).unwrap_or_default(), self.encoding);
             // Empty numbers are filled with stars.
             label.add(name, cell.trim_matches(['\0', '*']));
         }

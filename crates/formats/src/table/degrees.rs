@@ -1,17 +1,10 @@
 //! Angles as people type them.
 
-use crate::error::{ReadError, Result, excerpt};
-use crate::text::number_in_cell;
-
-/// Decimal degrees, or degrees, minutes and seconds. `hemispheres` are the positive and the negative letter.
-pub(super) fn degrees(cell: &str, hemispheres: [char; 2]) -> Result<f64> {
-    let text = cell.replace('−', "-");
-    number_in_cell(&text).ok().or_else(|| sexagesimal(text.trim().to_uppercase().as_str(), hemispheres)).ok_or_else(
-        || {
-            let example = format!("47.25 or 47°15'00\"{}", hemispheres[0]);
-            ReadError::new(format!("{} is not an angle such as {example}", excerpt(cell)))
-        },
-    )
+/// Reads decimal degrees, or degrees, minutes and seconds. A comma is a decimal comma.
+/// `hemispheres` are the letters that mean positive and negative.
+pub fn parse_degrees(text: &str, hemispheres: [char; 2]) -> Option<f64> {
+    let text = text.trim().replace('−', "-").replace(',', ".").to_uppercase();
+    text.parse().ok().or_else(|| sexagesimal(&text, hemispheres)).filter(|degrees| degrees.is_finite())
 }
 
 fn sexagesimal(text: &str, hemispheres: [char; 2]) -> Option<f64> {
@@ -28,7 +21,7 @@ fn sexagesimal(text: &str, hemispheres: [char; 2]) -> Option<f64> {
     }
     let mut total = 0.0;
     for (index, (part, per_degree)) in parts.iter().zip([1.0, 60.0, 3600.0]).enumerate() {
-        let value = number_in_cell(part).ok().filter(|_| part.starts_with(|c: char| c.is_ascii_digit()))?;
+        let value: f64 = part.parse().ok().filter(|_| part.chars().all(|c| c.is_ascii_digit() || c == '.'))?;
         if (index > 0 && value >= 60.0) || (index + 1 < parts.len() && value.fract() != 0.0) {
             return None;
         }

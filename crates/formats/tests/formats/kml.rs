@@ -160,5 +160,5 @@ fn limits_are_enforced_before_the_work_is_done() {
 
     let file = tempfile::Builder::new().suffix(".kml").tempfile().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES as u64 + 1).unwrap();
-    assert!(read_file(file.path()).unwrap_err().to_string().contains("limit of 256 MiB"));
+    assert!(read_file(file.path(), &Default::default()).unwrap_err().to_string().contains("limit of 256 MiB"));
 }

@@ -7,6 +7,8 @@ mod elevation;
 mod geojson;
 mod gpx;
 mod kml;
+mod questions;
+mod roles;
 mod saved;
 mod shapefile;
 mod support;

@@ -88,7 +88,7 @@ fn loose_files_are_read_with_their_index_and_attributes() {
     write("dbf", &dbf(b" \xb6\xab\xcc\xef*gone"));
     write("cpg", b"936");
     write("prj", DEGREES.as_bytes());
-    let mission = read_file(&folder.path().join("田 1.shp")).unwrap().mission;
+    let mission = read_file(&folder.path().join("田 1.shp"), &Default::default()).unwrap().mission;
     assert_eq!((mission.name.as_str(), mission.features.len()), ("田 1", 1));
     assert_eq!((mission.features[0].name.as_str(), places(&mission.features[0])), ("东田", vec![[3.0, 3.0]]));
 }

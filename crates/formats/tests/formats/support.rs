@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 
 use artex_formats::{Import, read};
-use artex_mission::{Feature, Height, HeightReference, LatLon, Role};
+use artex_mission::{Action, Feature, Height, HeightReference, LatLon, Role};
 use proptest::test_runner::{Config, RngSeed};
 use zip::write::SimpleFileOptions;
 
@@ -42,6 +42,14 @@ pub fn places(feature: &Feature) -> Vec<[f64; 2]> {
 
 pub fn heights(feature: &Feature) -> Vec<Option<(f64, HeightReference)>> {
     feature.geometry.vertices().map(|vertex| vertex.height.map(|Height { metres, above }| (metres, above))).collect()
+}
+
+pub fn actions(feature: &Feature) -> Vec<Vec<Action>> {
+    feature.geometry.vertices().map(|vertex| vertex.waypoint.clone().unwrap_or_default().actions).collect()
+}
+
+pub fn speeds(feature: &Feature) -> Vec<Option<f64>> {
+    feature.geometry.vertices().map(|vertex| vertex.waypoint.as_ref()?.speed_m_s).collect()
 }
 
 pub fn roles(import: &Import) -> Vec<Role> {

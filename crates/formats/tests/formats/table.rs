@@ -1,6 +1,7 @@
 //! CSV.
 
 use artex_mission::HeightReference::{Ground, Home};
+use artex_mission::{Action, Height, LatLon};
 
 use crate::support::*;
 
@@ -33,7 +34,8 @@ fn what_is_ambiguous_is_refused_with_the_cure() {
         ("47.2525,8.5125\n", "either column could be the latitude; head the columns", 1),
         ("x,y\n47.2525,8.5125\n", "either column", 1),
         ("x,y\n120.5,30.25\n", "may be metres", 1),
-        ("8,5,47,25\n", "no columns of latitude and longitude", 1),
+        ("8,5,47,25\n", "two with decimal commas", 1),
+        ("a,b\n1,2\n", "no columns of latitude and longitude", 1),
         ("lat,lon,latitude\n1,2,3", "several columns", 1),
         ("lon,lat\r\n\r\n8,5,47,25\r\n", "more values than the header", 3),
         ("lat,lon\n47,8\n47°E,8\n", "not an angle", 3),
@@ -51,6 +53,28 @@ fn litchi_heights_keep_their_unit_and_reference() {
     let import = open("a.csv", LITCHI);
     assert_eq!(heights(&import.mission.features[0]), [Some((30.48, Home)), Some((60.96, Ground))]);
     assert_eq!(import.summary().waypoints, 2);
-    assert_reports(&import, "Litchi's speeds");
     refused("a.csv", LITCHI.replace("altitude(ft)", "altitude"), "no unit");
+}
+
+pub const LITCHI_ACTIONS: &str =
+    "latitude,longitude,altitude(m),heading(deg),curvesize(m),gimbalmode,gimbalpitchangle,\
+actiontype1,actionparam1,actiontype2,actionparam2,speed(m/s),poi_latitude,poi_longitude,poi_altitude(m)
+47.25,8.5,30,90,0.2,2,-30,0,1500,1,0,5,0,0,0
+47.26,8.5,30,0,0.2,2,-30,-1,0,-1,0,0,0,0,0
+47.27,8.5,30,10,5,1,0,2,0,-1,0,1,47.3,8.6,4
+";
+
+#[test]
+fn litchi_speeds_headings_and_actions_are_kept() {
+    let import = open("a.csv", LITCHI_ACTIONS);
+    let first = vec![
+        Action::Face { heading_deg: 90.0 },
+        Action::Gimbal { pitch_deg: -30.0, yaw_deg: 0.0 },
+        Action::Hold { seconds: 1.5 },
+        Action::Photo,
+    ];
+    let look = Action::LookAt { at: LatLon { lat: 47.3, lon: 8.6 }, height: Height { metres: 4.0, above: Home } };
+    assert_eq!(actions(&import.mission.features[0]), [first, vec![Action::LookAhead], vec![look, Action::StartVideo]]);
+    assert_eq!(speeds(&import.mission.features[0]), [Some(5.0), None, Some(1.0)]);
+    assert_reports(&import, "A curve");
 }
