@@ -74,10 +74,12 @@ fn unreadable(cause: impl std::fmt::Display) -> ReadError {
     ReadError::new(format!("the archive cannot be unpacked ({cause})"))
 }
 
-/// An archive of one file.
-pub(crate) fn pack(path: &str, content: &[u8]) -> io::Result<Vec<u8>> {
+/// An archive of files with these paths and contents.
+pub(crate) fn pack<'a>(members: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file(path, SimpleFileOptions::default())?;
-    zip.write_all(content)?;
+    for (path, content) in members {
+        zip.start_file(path, SimpleFileOptions::default())?;
+        zip.write_all(content)?;
+    }
     Ok(zip.finish()?.into_inner())
 }

@@ -70,12 +70,42 @@ impl fmt::Display for ReadError {
 
 impl std::error::Error for ReadError {}
 
-/// Why tracks could not be written.
+/// Why a plan or a track could not be written.
 #[derive(Debug, thiserror::Error)]
 pub enum WriteError {
     /// The file's name does not pick a format.
     #[error("the file's name must end in .geojson, .json, .kml or .kmz")]
     Ending,
+    /// The same, among the formats that a plan can have.
+    #[error("the file's name must end in .geojson, .kml, .kmz, .plan, .waypoints or .csv")]
+    ExportEnding,
+    /// An option is unknown, or is not for this format.
+    #[error("{0}")]
+    Option(String),
+    /// The plan can be rehearsed, but not flown.
+    #[error("this plan must not be given to an aircraft: {0}")]
+    NotForFlight(String),
+    /// The format, or the aircraft that reads it, cannot hold a sortie.
+    #[error("sortie {sortie} of {aircraft} cannot be written: {cause}")]
+    Unfit {
+        /// Whose it is.
+        aircraft: String,
+        /// Which of its sorties.
+        sortie: u32,
+        /// The limit and, where there is one, the cure.
+        cause: String,
+    },
+    /// Saving would replace or rename a file that was read.
+    #[error("{0} is one of the inputs; write to another file")]
+    IsInput(String),
+    /// The disk refused.
+    #[error("cannot write {name}")]
+    Save {
+        /// The file.
+        name: String,
+        /// Why.
+        source: std::io::Error,
+    },
     /// A position, height or time is infinite or not a number.
     #[error("sortie {sortie} of {aircraft} has a point that is not a number")]
     NotANumber {

@@ -211,6 +211,12 @@ impl Report {
         }
     }
 
+    /// The sentences without their counts.
+    pub fn distinct_sentences(mut self) -> Vec<String> {
+        self.notes.iter_mut().for_each(|(_, count)| *count = 1);
+        self.sentences()
+    }
+
     fn sentences(self) -> Vec<String> {
         let listed = self.notes.into_iter().map(|(sentence, count)| match count {
             1 => format!("{sentence}."),

@@ -5,6 +5,7 @@ mod autopilot;
 mod crs;
 mod elevation;
 mod error;
+mod export;
 mod geojson;
 mod gpx;
 mod import;
@@ -27,12 +28,15 @@ mod xml;
 
 pub use elevation::{ELEVATION_ENDINGS, is_elevation, read_elevation};
 pub use error::{ReadError, WriteError};
+pub use export::{
+    Autopilot, Export, ExportFormat, ExportOptions, Format, MissionItems, ToItems, export, export_formats,
+};
 pub use import::Import;
 pub use kml::write_mission;
 pub use limits::MAX_FILE_BYTES;
 pub use question::{Answers, Choice, Column, Question};
 pub use read::{ENDINGS, read, read_answered, read_bytes, read_file};
 pub use roles::{Assignment, RoleError, assign_roles, role_name};
-pub use save::save;
+pub use save::{is_among, save};
 pub use summary::Summary;
 pub use tracks::{TRACK_ENDINGS, write_tracks};

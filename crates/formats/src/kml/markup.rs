@@ -1,13 +1,13 @@
 //! Writing KML's elements, with users' text kept as text.
 
-use std::fmt::{Arguments, Write};
+use std::fmt::{Arguments, Display, Write};
 
 use artex_mission::{Geometry, HeightReference, Vertex};
 use quick_xml::escape::partial_escape;
 use serde::Serialize;
 
 /// A KML document being written.
-pub(super) struct Markup {
+pub(crate) struct Markup {
     text: String,
     open: Vec<&'static str>,
 }
@@ -15,11 +15,29 @@ pub(super) struct Markup {
 impl Markup {
     /// Starts a file, with its `Document` open.
     pub fn document(name: &str) -> Self {
-        let head = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<kml xmlns=\"http://www.opengis.net/kml/2.2\">\n";
-        let mut markup = Self { text: head.to_owned(), open: vec!["kml"] };
-        markup.open("Document");
+        let mut markup = Self::start("");
         markup.element("name", &shown_name(name));
         markup
+    }
+
+    /// Starts one of DJI's files, with its `Document` open.
+    pub fn wpml_document() -> Self {
+        Self::start(r#" xmlns:wpml="http://www.dji.com/wpmz/1.0.6""#)
+    }
+
+    fn start(namespace: &str) -> Self {
+        let text = format!(
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<kml xmlns=\"http://www.opengis.net/kml/2.2\"{namespace}>\n"
+        );
+        let mut markup = Self { text, open: vec!["kml"] };
+        markup.open("Document");
+        markup
+    }
+
+    /// One of DJI's elements, whose value is a number or a fixed word.
+    pub fn wpml(&mut self, tag: &str, value: impl Display) -> &mut Self {
+        self.line(format_args!("<wpml:{tag}>{value}</wpml:{tag}>"));
+        self
     }
 
     pub fn finish(mut self) -> String {

@@ -8,6 +8,7 @@ mod saved;
 mod writer;
 
 pub(crate) use geometry::{is_shape, read_shapes};
+pub(crate) use markup::Markup;
 pub(crate) use reader::read;
 pub use writer::write_mission;
 pub(crate) use writer::write_tracks;

@@ -66,7 +66,8 @@ impl<'a> Layout<'a> {
         }
         let headless = SEPARATORS.into_iter().find_map(|separator| without_header(text, separator));
         let layout = match headless {
-            Some((table, separator, pair)) => Self::new(table, separator, StringRecord::new(), pair, answers),
+            Some((table, separator, pair)) => Self::new(table, separator, StringRecord::new(), pair, answers)
+                .map(|layout| Self { decimal_commas: false, ..layout }),
             None if text.lines().any(|line| line.matches(',').count() == 3 && with_decimal_commas(line).is_some()) => {
                 match answers.decimal_commas {
                     true => Self::new(text, b',', StringRecord::new(), [0, 1], answers),
@@ -99,7 +100,10 @@ impl<'a> Layout<'a> {
 
     /// A row whose two coordinates were cut in half at their decimal commas, made whole.
     fn rejoined(&self, row: &StringRecord) -> Option<StringRecord> {
-        if self.separator != b',' || row.len() != self.header.len().max(2) + 2 {
+        if self.separator != b','
+            || row.len() != self.header.len().max(2) + 2
+            || self.lat.max(self.lon) + 2 >= row.len()
+        {
             return None;
         }
         let mut cells: Vec<String> = row.iter().map(str::to_owned).collect();

@@ -4,6 +4,7 @@ mod autopilot;
 mod damage;
 mod dji;
 mod elevation;
+mod export;
 mod geojson;
 mod gpx;
 mod kml;

@@ -44,6 +44,9 @@ fn decimal_commas_are_read_only_once_confirmed() {
     }
     let point = dialogue("a.json", r#"{"type": "Point", "coordinates": [-8,5,47,25]}"#, &[yes]);
     assert_eq!(places(&point.mission.features[0]), [[-8.5, 47.25]]);
+    // Rows that have decimal points are left alone.
+    let pointed = answered("a.csv", b"1,2,30.5001,114.2501\n", &json!({"decimal_commas": true})).unwrap();
+    assert_eq!(places(&pointed.mission.features[0]), [[114.2501, 30.5001]]);
     // With a third comma it is not known which number was cut.
     assert!(answered("a.csv", b"lon,lat,z\n8,5,47,25,400,5\n", &json!({"decimal_commas": true})).is_err());
 }
