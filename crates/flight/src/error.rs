@@ -47,9 +47,18 @@ pub enum Error {
     /// Loading and launching need a disarmed aircraft.
     #[error("the aircraft is armed; land and disarm it first")]
     Armed,
-    /// Resuming must never be a way to take off.
-    #[error("the aircraft is on the ground, so there is no flight to resume")]
+    /// Resuming or replacing a mission must never be a way to take off.
+    #[error("the aircraft is on the ground")]
     NotFlying,
+    /// The aircraft left its hover while its mission was being replaced.
+    #[error("a pilot or a failsafe has taken over")]
+    Interrupted,
+    /// The way to the start of a program in the air has not been checked.
+    #[error("the new path starts {0:.0} m from the aircraft")]
+    TooFar(f64),
+    /// The parameter is not one that a check proposes, or has changed since.
+    #[error("the change to {0} no longer applies; run the checks again")]
+    OutdatedChange(String),
     /// Another order was given before this one was confirmed.
     #[error("a newer order took its place")]
     Superseded,
@@ -60,7 +69,7 @@ pub enum Error {
     #[error("the aircraft holds no checked mission")]
     NotLoaded,
     /// What was read back is not what was sent.
-    #[error("the mission read back from the aircraft is not the one sent: {0}")]
+    #[error("what was read back from the aircraft is not what was sent: {0}")]
     Mismatch(String),
     /// Each entry names a parameter and the value that it needs.
     #[error("change these autopilot parameters before flying: {}", .0.join("; "))]

@@ -6,24 +6,13 @@ use mavlink::dialects::common::{HEARTBEAT_DATA, MavAutopilot, MavModeFlag, MavTy
 
 use crate::Error;
 use crate::error::in_words;
-use crate::wire::copter_mode;
-
-/// PX4's main modes, and the submodes of its automatic one.
-pub(crate) mod px4_mode {
-    pub const AUTO: u8 = 4;
-    pub const OFFBOARD: u8 = 6;
-
-    pub const HOLD: u8 = 3;
-    pub const MISSION: u8 = 4;
-    pub const RETURN: u8 = 5;
-    pub const LAND: u8 = 6;
-    pub const PRECISION_LAND: u8 = 9;
-}
+use crate::wire::{copter_mode, px4_mode};
 
 /// The autopilots that ARTEX flies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Firmware {
-    /// ArduCopter, and ARTEX's simulator.
+    /// ArduCopter.
+    #[default]
     ArduPilot,
     /// PX4.
     Px4,
@@ -76,7 +65,7 @@ impl Firmware {
     }
 
     /// The index of the first item that is flown. ArduPilot keeps home at 0.
-    pub(crate) fn first_item(self) -> u16 {
+    pub fn first_item(self) -> u16 {
         match self {
             Self::ArduPilot => 1,
             Self::Px4 => 0,

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use mavlink::dialects::common::{HEARTBEAT_DATA, MavAutopilot, MavMessage, MavModeFlag, MavState, MavType};
+use mavlink::MessageData;
+use mavlink::dialects::common::{
+    HEARTBEAT_DATA, MavAutopilot, MavCmd, MavMessage, MavModeFlag, MavState, MavType, STORAGE_INFORMATION_DATA,
+};
 use tokio::sync::{broadcast, mpsc, watch};
 use tokio::time::{MissedTickBehavior, interval, timeout, timeout_at};
 
-use crate::firmware::is_autopilot;
 use crate::protocol::{Command, Exchange, PATIENCE};
 use crate::telemetry::Telemetry;
 use crate::wire::Address;
@@ -17,6 +19,7 @@ use crate::{Error, Link, State};
 /// More than a minute of the fastest simulator's reports.
 const REPORTS: usize = 16_384;
 const MESSAGES: usize = 512;
+const ASK_CAMERA_EVERY: Duration = Duration::from_secs(10);
 
 const OWN_HEARTBEAT: MavMessage = MavMessage::HEARTBEAT(HEARTBEAT_DATA {
     custom_mode: 0,
@@ -48,7 +51,7 @@ impl Session {
         let (outbox, queued) = mpsc::channel(MESSAGES);
         let task = Task {
             link,
-            autopilot: None,
+            camera_asked_at: None,
             telemetry: telemetry.clone(),
             state: state_sender,
             reports: report_sender,
@@ -123,7 +126,7 @@ impl<E: Exchange> Drop for Running<'_, E> {
 
 struct Task {
     link: Link,
-    autopilot: Option<Address>,
+    camera_asked_at: Option<Instant>,
     telemetry: watch::Sender<Telemetry>,
     state: watch::Sender<Option<State>>,
     reports: broadcast::Sender<State>,
@@ -150,25 +153,34 @@ impl Task {
     }
 
     fn send_to_autopilot(&mut self, messages: Vec<MavMessage>) {
-        if let Some(autopilot) = self.autopilot {
+        if let Some(autopilot) = self.telemetry.borrow().autopilot {
             self.link.send(Address::GROUND_STATION, messages.into_iter().map(|message| autopilot.direct(message)));
         }
     }
 
+    /// Asks the aircraft's camera, on hearing it, how much room it has.
+    fn ask_camera(&mut self, now: Instant, from: Address, message: &MavMessage) {
+        if matches!(message, MavMessage::HEARTBEAT(heartbeat) if heartbeat.mavtype == MavType::MAV_TYPE_CAMERA)
+            && self.telemetry.borrow().autopilot.is_some_and(|autopilot| autopilot.system == from.system)
+            && self.camera_asked_at.is_none_or(|at| now - at > ASK_CAMERA_EVERY)
+        {
+            self.camera_asked_at = Some(now);
+            let ask = Command::request(MavCmd::MAV_CMD_REQUEST_MESSAGE, &[STORAGE_INFORMATION_DATA::ID as f32]);
+            self.link.send(Address::GROUND_STATION, [from.direct(MavMessage::COMMAND_LONG(ask))]);
+        }
+    }
+
     fn handle_message(&mut self, from: Address, message: MavMessage) {
-        if matches!(&message, MavMessage::HEARTBEAT(heartbeat) if is_autopilot(heartbeat)) {
-            self.autopilot.get_or_insert(from);
-        }
-        if self.autopilot != Some(from) || !Address::GROUND_STATION.is_target_of(&message) {
-            return;
-        }
         let now = Instant::now();
-        let (mut is_news, mut state, mut requests) = (false, None, Vec::new());
-        self.telemetry.send_modify(|telemetry| {
-            is_news = telemetry.handle_message(now, &message);
-            state = telemetry.state();
-            requests = telemetry.stream_requests(now);
+        let (mut heard, mut state, mut requests) = (None, None, Vec::new());
+        self.telemetry.send_if_modified(|telemetry| {
+            heard = telemetry.hear(now, from, &message);
+            if heard.is_some() {
+                (state, requests) = (telemetry.state(), telemetry.stream_requests(now));
+            }
+            heard.is_some()
         });
+        let Some(is_news) = heard else { return self.ask_camera(now, from, &message) };
         self.send_to_autopilot(requests);
         // The state goes out first, so that a call which ends on this message finds it up to date.
         // The broadcasts fail only when the session has gone.

@@ -1,8 +1,8 @@
 //! What both ends of a link must agree on: addresses, units, mode numbers and the simulator's mark.
 
-use artex_mission::LatLon;
+use artex_mission::{LatLon, Wind};
 use mavlink::Message;
-use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, MavFrame, MavMessage};
+use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, MavCmd, MavFrame, MavMessage, WIND_COV_DATA};
 
 /// ArduCopter's numbers for its flight modes.
 pub mod copter_mode {
@@ -25,6 +25,35 @@ pub mod copter_mode {
     /// Returns by the mission's landing sequence.
     pub const AUTO_RTL: u32 = 27;
 }
+
+/// PX4's main modes, and the submodes of its automatic one.
+pub mod px4_mode {
+    /// Holds position, but follows the pilot's sticks.
+    pub const POSITION: u8 = 3;
+    /// Flies by itself, in one of the submodes.
+    pub const AUTO: u8 = 4;
+    /// Follows a companion computer.
+    pub const OFFBOARD: u8 = 6;
+
+    /// Hovers.
+    pub const HOLD: u8 = 3;
+    /// Flies the mission.
+    pub const MISSION: u8 = 4;
+    /// Returns in a straight line and lands.
+    pub const RETURN: u8 = 5;
+    /// Lands where it is.
+    pub const LAND: u8 = 6;
+    /// Lands on a beacon.
+    pub const PRECISION_LAND: u8 = 9;
+}
+
+/// ArduPilot's sprayer command, which the common dialect lacks. Links swap this stand-in with its true number.
+pub const DO_SPRAYER: MavCmd = MavCmd::MAV_CMD_USER_1;
+pub(crate) const DO_SPRAYER_ID: u16 = 216;
+/// ArduPilot's message for the wind. Links deliver it as `WIND_COV`.
+pub const WIND_ID: u32 = 168;
+/// ArduPilot's message for its position estimate's health. Links deliver it as `ESTIMATOR_STATUS`.
+pub const EKF_STATUS_REPORT_ID: u32 = 193;
 
 /// Real firmware has part of a git hash in this field, so it cannot match by chance.
 const SIMULATOR_MARK: [u8; 8] = *b"ARTEXSIM";
@@ -68,6 +97,20 @@ pub fn to_e7(position: LatLon) -> [i32; 2] {
 /// The inverse of [`to_e7`].
 pub fn from_e7(lat: i32, lon: i32) -> LatLon {
     LatLon { lat: f64::from(lat) / 1e7, lon: f64::from(lon) / 1e7 }
+}
+
+/// The wind as MAVLink gives it: the air's velocity to the north and east.
+pub fn wind_report(wind: Wind) -> WIND_COV_DATA {
+    let (east, north) = wind.from_deg.to_radians().sin_cos();
+    let [wind_x, wind_y] = [north, east].map(|part| (-part * wind.speed_m_s) as f32);
+    WIND_COV_DATA { wind_x, wind_y, ..Default::default() }
+}
+
+/// The inverse of [`wind_report`].
+pub(crate) fn wind_of(report: &WIND_COV_DATA) -> Option<Wind> {
+    let [north, east] = [report.wind_x, report.wind_y].map(|part| -f64::from(part));
+    let wind = Wind { speed_m_s: north.hypot(east), from_deg: east.atan2(north).to_degrees().rem_euclid(360.0) };
+    wind.speed_m_s.is_finite().then_some(wind)
 }
 
 /// The frame, with the superseded synonyms replaced by their successors.

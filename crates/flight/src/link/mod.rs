@@ -1,18 +1,28 @@
 //! MAVLink messages over a serial port, UDP, TCP or memory.
 
-mod decoder;
+mod ardupilot;
 mod endpoint;
+mod frame;
+mod framer;
+mod hub;
+mod serial;
+mod signing;
 mod stream;
+mod tlog;
 mod udp;
 
+use std::collections::VecDeque;
 use std::io;
 
 use mavlink::dialects::common::MavMessage;
-use mavlink::{MAVLinkV2MessageRaw, MavHeader};
 use tokio::sync::mpsc;
 
-use self::decoder::Decoder;
-pub use self::endpoint::{Endpoint, EndpointError};
+pub use self::endpoint::{Endpoint, EndpointError, Transport};
+use self::frame::Frame;
+use self::framer::Framer;
+pub use self::hub::Hub;
+pub use self::serial::{SerialDevice, SerialPort, serial_ports};
+pub use self::tlog::{Recorder, read_tlog};
 use crate::wire::Address;
 
 /// Chunks of bytes that may wait in each direction. More are dropped, as a radio would drop them.
@@ -35,9 +45,17 @@ impl Pipe {
     }
 
     fn send(&self, chunk: Vec<u8>) {
-        if let Err(mpsc::error::TrySendError::Full(_)) = self.sender.try_send(chunk) {
+        if !chunk.is_empty() && matches!(self.sender.try_send(chunk), Err(mpsc::error::TrySendError::Full(_))) {
             tracing::debug!("dropped bytes that the link had no room for");
         }
+    }
+
+    /// Adds a frame to a chunk, first sending the chunk if it would grow too long.
+    fn add(&self, chunk: &mut Vec<u8>, frame: &[u8]) {
+        if chunk.len() + frame.len() > CHUNK_BYTES {
+            self.send(std::mem::take(chunk));
+        }
+        chunk.extend_from_slice(frame);
     }
 }
 
@@ -45,22 +63,16 @@ impl Pipe {
 #[derive(Debug)]
 pub struct Link {
     pipe: Pipe,
-    decoder: Decoder,
+    framer: Framer,
+    heard: VecDeque<(Address, MavMessage)>,
+    recorder: Recorder,
     sequence: u8,
 }
 
 impl Link {
-    /// Opens the port or makes the connection. If that works once, later breaks mend themselves.
+    /// Opens a port for one aircraft. A [`Hub`] opens one for several.
     pub async fn open(endpoint: &Endpoint) -> io::Result<Self> {
-        let (near, far) = Pipe::pair();
-        match endpoint.clone() {
-            Endpoint::Serial(port, baud) => stream::serial(port, baud, far).await,
-            Endpoint::TcpOut(host, port) => stream::tcp(format!("{host}:{port}"), far).await,
-            Endpoint::UdpIn(host, port) => udp::listen(&format!("{host}:{port}"), far).await,
-            Endpoint::UdpOut(host, port) => udp::call(&format!("{host}:{port}"), far).await,
-        }
-        .map_err(|error| io::Error::new(error.kind(), format!("{error} ({endpoint})")))?;
-        Ok(Self::over(near))
+        Ok(Hub::open(endpoint).await?.link(endpoint.system))
     }
 
     /// Two links joined in memory. They carry the same bytes that a cable would.
@@ -70,36 +82,36 @@ impl Link {
     }
 
     fn over(pipe: Pipe) -> Self {
-        Self { pipe, decoder: Decoder::default(), sequence: 0 }
+        Self { pipe, framer: Framer::default(), heard: VecDeque::new(), recorder: Recorder::default(), sequence: 0 }
+    }
+
+    /// The handle that records what this link sends and hears.
+    pub fn recorder(&self) -> Recorder {
+        self.recorder.clone()
     }
 
     /// Queues messages as MAVLink 2, without waiting.
     pub fn send(&mut self, from: Address, messages: impl IntoIterator<Item = MavMessage>) {
         let mut chunk = Vec::new();
         for message in messages {
-            let header =
-                MavHeader { system_id: from.system.into(), component_id: from.component, sequence: self.sequence };
+            let bytes = frame::encode(from, self.sequence, &message);
             self.sequence = self.sequence.wrapping_add(1);
-            let mut frame = MAVLinkV2MessageRaw::new();
-            frame.serialize_message(header, &message);
-            if chunk.len() + frame.raw_bytes().len() > CHUNK_BYTES {
-                self.pipe.send(std::mem::take(&mut chunk));
-            }
-            chunk.extend_from_slice(frame.raw_bytes());
+            Frame::at(&bytes).into_iter().for_each(|frame| self.recorder.record(frame));
+            self.pipe.add(&mut chunk, &bytes);
         }
-        if !chunk.is_empty() {
-            self.pipe.send(chunk);
-        }
+        self.pipe.send(chunk);
     }
 
     /// The next message and its sender, or `None` once an in-memory peer has gone. Safe to cancel.
     pub async fn receive(&mut self) -> Option<(Address, MavMessage)> {
-        loop {
-            if let Some(heard) = self.decoder.pop() {
-                return Some(heard);
-            }
-            self.decoder.push(&self.pipe.receiver.recv().await?);
+        while self.heard.is_empty() {
+            let chunk = self.pipe.receiver.recv().await?;
+            self.framer.push(&chunk, |frame| {
+                self.recorder.record(frame);
+                self.heard.extend(frame.message().map(|message| (frame.sender(), message)));
+            });
         }
+        self.heard.pop_front()
     }
 }
 

@@ -6,19 +6,12 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep, sleep_until};
-use tokio_serial::SerialPortBuilderExt;
 
 use super::{CHUNK_BYTES, Pipe, in_time};
 
 const RECONNECT_EVERY: Duration = Duration::from_millis(500);
 /// A peer that lost power never closes its connection, so one that falls silent is given up.
 const SILENCE: Duration = Duration::from_secs(10);
-
-pub(super) async fn serial(port: String, baud: u32, pipe: Pipe) -> io::Result<()> {
-    // Some USB flight controllers send nothing until DTR is raised.
-    let settings = tokio_serial::new(port, baud).dtr_on_open(true);
-    keep_connected(move || std::future::ready(settings.clone().open_native_async().map_err(Into::into)), pipe).await
-}
 
 pub(super) async fn tcp(address: String, pipe: Pipe) -> io::Result<()> {
     let connect = move || {
@@ -33,7 +26,7 @@ pub(super) async fn tcp(address: String, pipe: Pipe) -> io::Result<()> {
 }
 
 /// Connects once, then carries bytes and reconnects in the background until the link is dropped.
-async fn keep_connected<S, F>(connect: impl Fn() -> F + Send + 'static, mut pipe: Pipe) -> io::Result<()>
+pub(super) async fn keep_connected<S, F>(connect: impl Fn() -> F + Send + 'static, mut pipe: Pipe) -> io::Result<()>
 where
     S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
     F: Future<Output = io::Result<S>> + Send,

@@ -1,50 +1,70 @@
-//! UDP, with one peer at a time.
+//! UDP, to one peer or from several.
 
+use std::collections::HashMap;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use mavlink::{MAV_STX, MAV_STX_V2};
+use mavlink::Message;
 use tokio::net::{UdpSocket, lookup_host};
 
+use super::framer::Framer;
 use super::{Pipe, in_time};
 
-/// How long a caller must be silent before another may take its place.
+/// How long a caller must be silent before another may take its system id.
 const CALLER_KEPT: Duration = Duration::from_secs(3);
+/// Bounds the memory that strangers can take up.
+const MOST_CALLERS: usize = 512;
 
-enum Peer {
+enum Peers {
     Fixed(SocketAddr),
-    /// Aircraft leave the factory with the same system id, so two callers must never be mixed.
-    Caller(Option<(SocketAddr, Instant)>),
+    Callers(Callers),
 }
 
-impl Peer {
-    fn address(&self) -> Option<SocketAddr> {
-        match self {
-            Self::Fixed(address) => Some(*address),
-            Self::Caller(caller) => caller.map(|(address, _)| address),
+/// Aircraft leave the factory with the same system id, so each id belongs to one caller at a time:
+/// two must never be mixed, nor both obey one command.
+#[derive(Default)]
+struct Callers {
+    owners: HashMap<u8, (SocketAddr, Instant)>,
+    framers: HashMap<SocketAddr, Framer>,
+}
+
+impl Callers {
+    /// The frames of a datagram that its sender may speak for.
+    fn admit(&mut self, from: SocketAddr, datagram: &[u8], now: Instant) -> Vec<u8> {
+        if self.framers.len() >= MOST_CALLERS {
+            self.framers.retain(|address, _| self.owners.values().any(|(owner, _)| owner == address));
         }
+        let mut admitted = Vec::new();
+        self.framers.entry(from).or_default().push(datagram, |frame| {
+            let (owner, heard_at) = self.owners.entry(frame.sender().system).or_insert((from, now));
+            if *owner == from || now - *heard_at > CALLER_KEPT {
+                (*owner, *heard_at) = (from, now);
+                admitted.extend_from_slice(frame.bytes());
+            }
+        });
+        admitted
     }
 
-    fn admits(&mut self, from: SocketAddr, datagram: &[u8], now: Instant) -> bool {
-        match self {
-            Self::Fixed(address) => from.ip() == address.ip(),
-            Self::Caller(caller) => {
-                let known = caller.is_some_and(|(address, _)| address == from);
-                let vacant = caller.is_none_or(|(_, heard_at)| now - heard_at > CALLER_KEPT);
-                let admitted = known || (vacant && matches!(datagram, [MAV_STX | MAV_STX_V2, ..]));
-                if admitted {
-                    *caller = Some((from, now));
+    /// Each caller's share of a chunk of whole frames.
+    fn route(&self, chunk: &[u8]) -> HashMap<SocketAddr, Vec<u8>> {
+        let mut shares: HashMap<_, _> = self.owners.values().map(|&(owner, _)| (owner, Vec::new())).collect();
+        Framer::default().push(chunk, |frame| {
+            let target = frame.message().and_then(|message| message.target_system_id()).filter(|&system| system != 0);
+            for (address, share) in &mut shares {
+                if target.is_none_or(|system| self.owners.get(&system).is_some_and(|(owner, _)| owner == address)) {
+                    share.extend_from_slice(frame.bytes());
                 }
-                admitted
             }
-        }
+        });
+        shares.retain(|_, share| !share.is_empty());
+        shares
     }
 }
 
 pub(super) async fn listen(address: &str, pipe: Pipe) -> io::Result<()> {
     let socket = UdpSocket::bind(resolve(address).await?).await?;
-    tokio::spawn(carry(socket, Peer::Caller(None), pipe));
+    tokio::spawn(carry(socket, Peers::Callers(Callers::default()), pipe));
     Ok(())
 }
 
@@ -57,7 +77,7 @@ pub(super) async fn call(address: &str, pipe: Pipe) -> io::Result<()> {
         IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
     };
     let socket = UdpSocket::bind((own, 0)).await?;
-    tokio::spawn(carry(socket, Peer::Fixed(peer), pipe));
+    tokio::spawn(carry(socket, Peers::Fixed(peer), pipe));
     Ok(())
 }
 
@@ -68,40 +88,56 @@ async fn resolve(address: &str) -> io::Result<SocketAddr> {
 }
 
 /// No error ends this: Windows reports an absent peer as a failure of the next receive.
-async fn carry(socket: UdpSocket, mut peer: Peer, mut pipe: Pipe) {
+async fn carry(socket: UdpSocket, mut peers: Peers, mut pipe: Pipe) {
     let mut buffer = vec![0; usize::from(u16::MAX)];
     loop {
-        let result = tokio::select! {
-            chunk = pipe.receiver.recv() => match (chunk, peer.address()) {
-                (None, _) => return,
-                (Some(_), None) => Ok(()),
-                (Some(chunk), Some(address)) => socket.send_to(&chunk, address).await.map(drop),
-            },
-            received = socket.recv_from(&mut buffer) => received.map(|(length, from)| {
-                if peer.admits(from, &buffer[..length], Instant::now()) {
+        tokio::select! {
+            chunk = pipe.receiver.recv() => {
+                let shares = match (chunk, &peers) {
+                    (None, _) => return,
+                    (Some(chunk), Peers::Fixed(address)) => [(*address, chunk)].into(),
+                    (Some(chunk), Peers::Callers(callers)) => callers.route(&chunk),
+                };
+                for (address, share) in shares {
+                    if let Err(error) = socket.send_to(&share, address).await {
+                        tracing::trace!(%error, "a datagram was lost");
+                    }
+                }
+            }
+            received = socket.recv_from(&mut buffer) => match (received, &mut peers) {
+                (Ok((length, from)), Peers::Fixed(address)) if from.ip() == address.ip() => {
                     pipe.send(buffer[..length].to_vec());
                 }
-            }),
-        };
-        if let Err(error) = result {
-            tracing::trace!(%error, "a datagram was lost");
+                (Ok((length, from)), Peers::Callers(callers)) => {
+                    pipe.send(callers.admit(from, &buffer[..length], Instant::now()));
+                }
+                _ => {}
+            },
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use mavlink::dialects::common::MavMessage;
+
     use super::*;
+    use crate::link::frame::encode;
+    use crate::wire::Address;
 
     #[test]
-    fn a_second_caller_is_heard_only_after_the_first_falls_silent() {
+    fn a_system_id_passes_to_a_second_caller_only_after_the_first_falls_silent() {
         let [first, second] = [1, 2].map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
-        let (mut peer, now) = (Peer::Caller(None), Instant::now());
-        assert!(!peer.admits(second, b"noise", now));
-        assert!(peer.admits(first, &[MAV_STX_V2], now));
-        assert!(!peer.admits(second, &[MAV_STX_V2], now + CALLER_KEPT));
-        assert_eq!(peer.address(), Some(first));
-        assert!(peer.admits(second, &[MAV_STX_V2], now + CALLER_KEPT * 2));
-        assert_eq!(peer.address(), Some(second));
+        let [one, radio] = [1, 51].map(|system| Address { system, component: 1 });
+        let beat = |from| encode(from, 0, &MavMessage::HEARTBEAT(Default::default()));
+        let command = encode(Address::GROUND_STATION, 0, &one.direct(MavMessage::COMMAND_LONG(Default::default())));
+        let (mut callers, now) = (Callers::default(), Instant::now());
+        assert_eq!(callers.admit(second, b"noise", now), []);
+        assert_eq!(callers.admit(first, &beat(one), now), beat(one));
+        assert_eq!(callers.admit(second, &[beat(radio), beat(one)].concat(), now + CALLER_KEPT), beat(radio));
+        assert_eq!(callers.route(&command), [(first, command.clone())].into());
+        assert_eq!(callers.route(&beat(Address::GROUND_STATION)).len(), 2);
+        assert_eq!(callers.admit(second, &beat(one), now + CALLER_KEPT * 2), beat(one));
+        assert_eq!(callers.route(&command), [(second, command.clone())].into());
     }
 }

@@ -2,14 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use mavlink::dialects::common::{COMMAND_LONG_DATA, MavCmd, MavMessage, MavResult, MavSeverity};
+use mavlink::dialects::common::{COMMAND_INT_DATA, COMMAND_LONG_DATA, MavCmd, MavMessage, MavResult, MavSeverity};
 
 use super::{Exchange, Outcome, PATIENCE, REPLY, SLOW_REPLY, Timer};
 use crate::Error;
 use crate::error::in_words;
+use crate::program::item::{Item, has_place};
 
 /// ArduPilot's reasons for a refusal may follow its acknowledgement.
 const REASONS_FOLLOW: Duration = Duration::from_millis(500);
+/// The patience for a command that PX4 leaves unanswered when it lacks the equipment.
+const BRIEF_PATIENCE: Duration = Duration::from_secs(3);
 const MOST_REASONS: usize = 8;
 /// Reports of progress cannot keep a command open for longer than this.
 const LONGEST: Duration = Duration::from_secs(30);
@@ -20,7 +23,7 @@ type Proof = Box<dyn Fn(&MavMessage) -> bool + Send>;
 pub struct Command {
     action: &'static str,
     request: COMMAND_LONG_DATA,
-    older_form: Option<MavMessage>,
+    other_form: Option<MavMessage>,
     proof: Option<Proof>,
     timer: Timer,
     latest: Instant,
@@ -35,7 +38,7 @@ impl Command {
         Self {
             action,
             request: Self::request(command, parameters),
-            older_form: None,
+            other_form: None,
             proof: None,
             timer: Timer::start(now),
             latest: now + LONGEST,
@@ -45,10 +48,25 @@ impl Command {
         }
     }
 
+    /// A mission item, carried out now.
+    pub fn of_item(now: Instant, action: &'static str, item: &Item) -> Self {
+        let Item { command, frame, param1, param2, param3, param4, x, y, z, .. } = *item;
+        let plain = Self::new(now, action, command, &[param1, param2, param3, param4, x as f32, y as f32, z]);
+        let exact = COMMAND_INT_DATA { command, frame, param1, param2, param3, param4, x, y, z, ..Default::default() };
+        Self { other_form: has_place(item).then_some(MavMessage::COMMAND_INT(exact)), ..plain }
+    }
+
+    /// Gives up soon, and at once on a refusal.
+    pub fn briefly(mut self) -> Self {
+        self.timer.give_up_at = self.timer.send_at + BRIEF_PATIENCE;
+        self.without_reasons()
+    }
+
     /// The bare message, for a command whose answer does not matter.
     pub fn request(command: MavCmd, parameters: &[f32]) -> COMMAND_LONG_DATA {
-        let [param1, param2, param3] = std::array::from_fn(|index| parameters.get(index).copied().unwrap_or(0.0));
-        COMMAND_LONG_DATA { command, param1, param2, param3, ..Default::default() }
+        let [param1, param2, param3, param4, param5, param6, param7] =
+            std::array::from_fn(|index| parameters.get(index).copied().unwrap_or(0.0));
+        COMMAND_LONG_DATA { command, param1, param2, param3, param4, param5, param6, param7, ..Default::default() }
     }
 
     /// Judges success by the command's effect. Acknowledgements get lost, and since they carry no
@@ -59,7 +77,7 @@ impl Command {
 
     /// Sends the message that this command superseded. That is never acknowledged, so it needs a proof.
     pub fn in_older_form(self, message: MavMessage) -> Self {
-        Self { older_form: Some(message), ..self }
+        Self { other_form: Some(message), ..self }
     }
 
     /// Ends at once on a refusal, for a caller that has something else to try.
@@ -117,7 +135,7 @@ impl Exchange for Command {
 
     fn transmit(&mut self, now: Instant) -> Vec<MavMessage> {
         self.timer.send_at = now + REPLY;
-        let message = self.older_form.clone().unwrap_or_else(|| MavMessage::COMMAND_LONG(self.request.clone()));
+        let message = self.other_form.clone().unwrap_or_else(|| MavMessage::COMMAND_LONG(self.request.clone()));
         self.request.confirmation = self.request.confirmation.saturating_add(1);
         vec![message]
     }

@@ -1,15 +1,19 @@
-//! Reads the autopilot's mission.
+//! Reads the autopilot's mission, fence or rally points.
 
 use std::time::Instant;
 
-use mavlink::dialects::common::{MISSION_ITEM_INT_DATA, MISSION_REQUEST_INT_DATA, MavMessage, MavMissionResult};
+use mavlink::dialects::common::{
+    MISSION_ITEM_INT_DATA, MISSION_REQUEST_INT_DATA, MISSION_REQUEST_LIST_DATA, MavMessage, MavMissionResult,
+    MavMissionType,
+};
 
-use super::{Exchange, ITEM_REPLY, MISSION, Outcome, SLOW_REPLY, Timer, mission_ack, mission_refusal};
+use super::{Exchange, ITEM_REPLY, Outcome, SLOW_REPLY, Timer, mission_ack, mission_refusal};
 use crate::Error;
 
-const ACTION: &str = "send its mission";
+const ACTION: &str = "send what it holds";
 
 pub struct Download {
+    kind: MavMissionType,
     timer: Timer,
     count: Option<usize>,
     items: Vec<MISSION_ITEM_INT_DATA>,
@@ -20,8 +24,8 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn new(now: Instant) -> Self {
-        Self { timer: Timer::start(now), count: None, items: Vec::new(), refusal: None, finished: false }
+    pub fn new(now: Instant, kind: MavMissionType) -> Self {
+        Self { kind, timer: Timer::start(now), count: None, items: Vec::new(), refusal: None, finished: false }
     }
 }
 
@@ -34,20 +38,23 @@ impl Exchange for Download {
 
     fn handle_message(&mut self, now: Instant, message: &MavMessage) -> Outcome<Self::Output> {
         match message {
-            MavMessage::MISSION_COUNT(list) if list.mission_type == MISSION && self.count.is_none() => {
+            MavMessage::MISSION_COUNT(list) if list.mission_type == self.kind && self.count.is_none() => {
                 self.count = Some(list.count.into());
             }
             MavMessage::MISSION_ITEM_INT(item)
-                if item.mission_type == MISSION
+                if item.mission_type == self.kind
                     && self.count.is_some()
                     && usize::from(item.seq) == self.items.len() =>
             {
                 self.items.push(item.clone());
             }
             MavMessage::MISSION_ACK(ack)
-                if ack.mission_type == MISSION && ack.mavtype != MavMissionResult::MAV_MISSION_ACCEPTED =>
+                if ack.mission_type == self.kind && ack.mavtype != MavMissionResult::MAV_MISSION_ACCEPTED =>
             {
                 self.refusal = Some(ack.mavtype);
+                if ack.mavtype == MavMissionResult::MAV_MISSION_UNSUPPORTED {
+                    return Some(self.give_up());
+                }
                 return None;
             }
             _ => return None,
@@ -59,13 +66,17 @@ impl Exchange for Download {
     }
 
     fn transmit(&mut self, now: Instant) -> Vec<MavMessage> {
+        let mission_type = self.kind;
         if self.count.is_none() {
             self.timer.send_at = now + SLOW_REPLY;
-            return vec![MavMessage::MISSION_REQUEST_LIST(Default::default())];
+            return vec![MavMessage::MISSION_REQUEST_LIST(MISSION_REQUEST_LIST_DATA {
+                mission_type,
+                ..Default::default()
+            })];
         }
         self.timer.send_at = now + ITEM_REPLY;
         let seq = self.items.len() as u16;
-        vec![MavMessage::MISSION_REQUEST_INT(MISSION_REQUEST_INT_DATA { seq, ..Default::default() })]
+        vec![MavMessage::MISSION_REQUEST_INT(MISSION_REQUEST_INT_DATA { seq, mission_type, ..Default::default() })]
     }
 
     fn give_up(&mut self) -> Result<Self::Output, Error> {
@@ -73,10 +84,13 @@ impl Exchange for Download {
     }
 
     fn farewell(&self) -> Option<MavMessage> {
-        Some(mission_ack(if self.finished {
-            MavMissionResult::MAV_MISSION_ACCEPTED
-        } else {
-            MavMissionResult::MAV_MISSION_OPERATION_CANCELLED
-        }))
+        Some(mission_ack(
+            self.kind,
+            if self.finished {
+                MavMissionResult::MAV_MISSION_ACCEPTED
+            } else {
+                MavMissionResult::MAV_MISSION_OPERATION_CANCELLED
+            },
+        ))
     }
 }

@@ -15,7 +15,7 @@ use mavlink::dialects::common::{MISSION_ACK_DATA, MavMessage, MavMissionResult, 
 
 pub use self::command::Command;
 pub use self::download::Download;
-pub use self::parameters::{ReadParameters, SetParameter, Values};
+pub use self::parameters::{Names, ReadParameters, SetParameter, Values};
 pub use self::upload::Upload;
 use crate::Error;
 use crate::error::in_words;
@@ -30,7 +30,9 @@ const REPLY: Duration = Duration::from_millis(500);
 /// The wait for an answer in the middle of a mission transfer.
 const ITEM_REPLY: Duration = Duration::from_millis(250);
 
-const MISSION: MavMissionType = MavMissionType::MAV_MISSION_TYPE_MISSION;
+pub const MISSION: MavMissionType = MavMissionType::MAV_MISSION_TYPE_MISSION;
+pub const FENCE: MavMissionType = MavMissionType::MAV_MISSION_TYPE_FENCE;
+pub const RALLY: MavMissionType = MavMissionType::MAV_MISSION_TYPE_RALLY;
 
 /// `None` while a conversation goes on.
 pub type Outcome<T> = Option<Result<T, Error>>;
@@ -85,8 +87,8 @@ impl Timer {
     }
 }
 
-fn mission_ack(result: MavMissionResult) -> MavMessage {
-    MavMessage::MISSION_ACK(MISSION_ACK_DATA { mavtype: result, mission_type: MISSION, ..Default::default() })
+fn mission_ack(mission_type: MavMissionType, result: MavMissionResult) -> MavMessage {
+    MavMessage::MISSION_ACK(MISSION_ACK_DATA { mavtype: result, mission_type, ..Default::default() })
 }
 
 fn mission_refusal(action: &'static str, result: MavMissionResult) -> Error {

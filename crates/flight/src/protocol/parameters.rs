@@ -8,19 +8,21 @@ use mavlink::dialects::common::{MavMessage, MavParamType, PARAM_REQUEST_READ_DAT
 use super::{Exchange, Outcome, REPLY, Timer};
 use crate::{Error, Firmware};
 
+/// All the names that one parameter has had.
+pub type Names = &'static [&'static str];
 pub type Values = HashMap<&'static str, f64>;
 
-/// Each wanted parameter is a list of the names that it has had. Autopilots meet a name that they
-/// do not know with silence, so any one name settles it, and one never heard is left out.
+/// Autopilots meet a name that they do not know with silence, so any one name settles a parameter,
+/// and one never heard is left out.
 pub struct ReadParameters {
     firmware: Firmware,
-    wanted: Vec<&'static [&'static str]>,
+    wanted: Vec<Names>,
     values: Values,
     timer: Timer,
 }
 
 impl ReadParameters {
-    pub fn new(now: Instant, firmware: Firmware, wanted: &[&'static [&'static str]]) -> Self {
+    pub fn new(now: Instant, firmware: Firmware, wanted: &[Names]) -> Self {
         Self { firmware, wanted: wanted.to_vec(), values: Values::new(), timer: Timer::start(now) }
     }
 
@@ -64,22 +66,22 @@ impl Exchange for ReadParameters {
     }
 }
 
-/// Sets a parameter in ArduPilot's way, and ends when the new value is echoed.
+/// Sets a parameter, and ends when the new value is echoed.
 pub struct SetParameter {
     request: PARAM_SET_DATA,
-    kept: Option<f32>,
+    kept: bool,
     timer: Timer,
 }
 
 impl SetParameter {
-    pub fn new(now: Instant, name: &str, value: f32) -> Self {
-        let request = PARAM_SET_DATA {
-            param_id: name.into(),
-            param_value: value,
-            param_type: MavParamType::MAV_PARAM_TYPE_REAL32,
-            ..Default::default()
+    /// `bytewise` is for PX4's integers.
+    pub fn new(now: Instant, name: &str, value: f64, bytewise: bool) -> Self {
+        let (param_value, param_type) = match bytewise {
+            true => (f32::from_bits((value as i32).cast_unsigned()), MavParamType::MAV_PARAM_TYPE_INT32),
+            false => (value as f32, MavParamType::MAV_PARAM_TYPE_REAL32),
         };
-        Self { request, kept: None, timer: Timer::start(now) }
+        let request = PARAM_SET_DATA { param_id: name.into(), param_value, param_type, ..Default::default() };
+        Self { request, kept: false, timer: Timer::start(now) }
     }
 }
 
@@ -94,8 +96,8 @@ impl Exchange for SetParameter {
         match message {
             // The old value may be a late answer to a read, so it is not yet a refusal.
             MavMessage::PARAM_VALUE(echo) if echo.param_id.to_str() == self.request.param_id.to_str() => {
-                self.kept = Some(echo.param_value);
-                (echo.param_value == self.request.param_value).then_some(Ok(()))
+                self.kept = true;
+                (echo.param_value.to_bits() == self.request.param_value.to_bits()).then_some(Ok(()))
             }
             _ => None,
         }
@@ -108,8 +110,10 @@ impl Exchange for SetParameter {
 
     fn give_up(&mut self) -> Result<(), Error> {
         let action = "set a parameter";
-        Err(self
-            .kept
-            .map_or(Error::NoAnswer(action), |kept| Error::Refused { action, reason: format!("it kept {kept}") }))
+        Err(if self.kept {
+            Error::Refused { action, reason: "it kept another value".into() }
+        } else {
+            Error::NoAnswer(action)
+        })
     }
 }

@@ -79,7 +79,15 @@ fn value(name: &str, param_value: f32, param_type: MavParamType) -> MavMessage {
 
 fn upload(peer: impl FnMut(&MavMessage) -> Vec<MavMessage>) -> Run<()> {
     let items = items(2);
-    run(|now| Upload::new(now, &items), peer)
+    run(|now| Upload::new(now, MISSION, &items), peer)
+}
+
+fn download(now: Instant) -> Download {
+    Download::new(now, MISSION)
+}
+
+fn mission_ack(result: MavMissionResult) -> MavMessage {
+    super::mission_ack(MISSION, result)
 }
 
 fn arm(now: Instant) -> Command {
@@ -122,7 +130,7 @@ fn an_upload_that_is_refused_or_stuck_ends() {
 #[test]
 fn a_download_discards_early_repeated_and_stale_replies() {
     let run = run(
-        Download::new,
+        download,
         script([
             vec![item(0), mission_ack(MAV_MISSION_ERROR)],
             vec![count(2)],
@@ -138,9 +146,9 @@ fn a_download_discards_early_repeated_and_stale_replies() {
 
 #[test]
 fn a_download_may_be_empty_refused_or_cut_off() {
-    assert_eq!(run(Download::new, |_| vec![count(0)]).result, Ok(vec![]));
-    assert!(matches!(run(Download::new, |_| vec![mission_ack(MAV_MISSION_DENIED)]).result, Err(Error::Refused { .. })));
-    assert!(matches!(run(Download::new, script([vec![count(2)], vec![item(0)]])).result, Err(Error::NoAnswer(_))));
+    assert_eq!(run(download, |_| vec![count(0)]).result, Ok(vec![]));
+    assert!(matches!(run(download, |_| vec![mission_ack(MAV_MISSION_DENIED)]).result, Err(Error::Refused { .. })));
+    assert!(matches!(run(download, script([vec![count(2)], vec![item(0)]])).result, Err(Error::NoAnswer(_))));
 }
 
 #[test]
@@ -199,10 +207,94 @@ fn parameters_are_read_by_any_of_their_names_in_each_firmwares_encoding() {
 
 #[test]
 fn a_parameter_is_set_only_when_its_new_value_is_echoed() {
-    let set = |now| SetParameter::new(now, "A", 2.0);
+    let set = |now| SetParameter::new(now, "A", 2.0, false);
     let echo = |number| vec![value("A", number, MavParamType::MAV_PARAM_TYPE_REAL32)];
     assert_eq!(run(set, script([vec![], echo(1.0), echo(2.0)])).result, Ok(()));
     assert!(matches!(run(set, |_| echo(1.0)).result, Err(Error::Refused { .. })));
+}
+
+/// A message of a mission transfer, as it is in a transfer of another kind.
+fn of_kind(kind: MavMissionType, mut message: MavMessage) -> MavMessage {
+    match &mut message {
+        MavMessage::MISSION_COUNT(MISSION_COUNT_DATA { mission_type, .. })
+        | MavMessage::MISSION_REQUEST_LIST(MISSION_REQUEST_LIST_DATA { mission_type, .. })
+        | MavMessage::MISSION_REQUEST_INT(MISSION_REQUEST_INT_DATA { mission_type, .. })
+        | MavMessage::MISSION_ITEM_INT(Item { mission_type, .. })
+        | MavMessage::MISSION_ACK(MISSION_ACK_DATA { mission_type, .. }) => *mission_type = kind,
+        _ => {}
+    }
+    message
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mishap {
+    Loss,
+    Duplicate,
+    EarlyReply,
+    OtherKind,
+    Refusal,
+    Cancellation,
+    Silence,
+}
+
+/// Runs a three-step transfer with each mishap at each step. `replies` has the right answer to each of `asks`.
+fn survives_or_ends<E: Exchange>(
+    kind: MavMissionType,
+    new: impl Fn(Instant) -> E,
+    asks: [MavMessage; 3],
+    replies: [MavMessage; 3],
+) {
+    use Mishap::*;
+    let [asks, replies] = [asks, replies].map(|all| all.map(|message| of_kind(kind, message)));
+    let verdict = |result| vec![super::mission_ack(kind, result)];
+    let other_kind = if kind == FENCE { RALLY } else { FENCE };
+    for mishap in [Loss, Duplicate, EarlyReply, OtherKind, Refusal, Cancellation, Silence] {
+        for at in 0..3 {
+            let mut first_time = true;
+            let run = run(&new, |sent| {
+                let step = asks.iter().position(|ask| ask == sent).unwrap();
+                let reply = replies[step].clone();
+                match mishap {
+                    _ if step != at => vec![reply],
+                    Refusal => verdict(MAV_MISSION_DENIED),
+                    Cancellation => verdict(MAV_MISSION_OPERATION_CANCELLED),
+                    Silence => vec![],
+                    _ if !std::mem::take(&mut first_time) => vec![reply],
+                    Loss => vec![],
+                    Duplicate => vec![reply.clone(), reply],
+                    EarlyReply => vec![replies[2].clone()],
+                    OtherKind => vec![super::mission_ack(other_kind, MAV_MISSION_DENIED), of_kind(other_kind, reply)],
+                }
+            });
+            let case = format!("{kind:?}, {mishap:?} at step {at}");
+            match mishap {
+                Refusal | Cancellation => assert!(matches!(run.result, Err(Error::Refused { .. })), "{case}"),
+                Silence => assert!(
+                    run.result.is_err() && run.farewell == verdict(MAV_MISSION_OPERATION_CANCELLED).pop(),
+                    "{case}"
+                ),
+                _ => assert!(run.result.is_ok() && asks.iter().all(|ask| run.sent.contains(ask)), "{case}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn each_step_of_each_kind_of_transfer_survives_a_mishap_or_ends_cleanly() {
+    for kind in [MISSION, FENCE, RALLY] {
+        let items: Vec<_> = items(2).into_iter().map(|item| Item { mission_type: kind, ..item }).collect();
+        let (list, done) = (MavMessage::MISSION_REQUEST_LIST(Default::default()), mission_ack(MAV_MISSION_ACCEPTED));
+        let content = [count(2), item(0), item(1)];
+        survives_or_ends(kind, |now| Upload::new(now, kind, &items), content.clone(), [ask_int(0), ask_int(1), done]);
+        survives_or_ends(kind, |now| Download::new(now, kind), [list, ask_int(0), ask_int(1)], content);
+    }
+}
+
+#[test]
+fn an_upload_moves_on_when_ardupilot_says_that_a_repeated_item_is_out_of_sequence() {
+    let [stale, done] = [MAV_MISSION_INVALID_SEQUENCE, MAV_MISSION_ACCEPTED].map(|result| vec![mission_ack(result)]);
+    let run = upload(script([vec![ask(0)], stale.clone(), stale, done]));
+    assert_eq!((run.result, run.sent), (Ok(()), vec![count(2), item(0), item(0), item(1)]));
 }
 
 proptest! {
@@ -232,7 +324,7 @@ proptest! {
             }
             answers
         };
-        prop_assert_eq!(run(|now| Upload::new(now, &items), &mut autopilot).result, Ok(()));
-        prop_assert_eq!(run(Download::new, &mut autopilot).result, Ok(items));
+        prop_assert_eq!(run(|now| Upload::new(now, MISSION, &items), &mut autopilot).result, Ok(()));
+        prop_assert_eq!(run(download, &mut autopilot).result, Ok(items));
     }
 }

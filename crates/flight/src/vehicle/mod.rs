@@ -1,21 +1,25 @@
 //! The aircraft at the far end of a link.
 
+mod missions;
 mod orders;
+mod payload;
+mod preflight;
 
 use std::sync::Arc;
 use std::time::Instant;
 
+use artex_mission::Equipment;
 use mavlink::MessageData;
-use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, HEARTBEAT_DATA, MavCmd, MavMessage, MissionState};
+use mavlink::dialects::common::{AUTOPILOT_VERSION_DATA, HEARTBEAT_DATA, MavCmd, MavMessage};
 use tokio::sync::{Mutex, broadcast, watch};
 
 pub use self::orders::Order;
 use crate::firmware::is_armed;
-use crate::protocol::{Command, Download, ReadParameters, SetParameter, Upload};
+use crate::protocol::Command;
 use crate::session::Session;
-use crate::telemetry::{Telemetry, is_flying_mission};
+use crate::telemetry::is_flying_mission;
 use crate::wire::{copter_mode, simulator_speedup};
-use crate::{Error, Firmware, Identity, Link, Mode, Program, State, failsafes};
+use crate::{Error, Firmware, Identity, Link, Mode, Program, Recorder, State};
 
 /// A handle on the first autopilot heard on a link.
 ///
@@ -31,6 +35,9 @@ struct Shared {
     mission_turn: Mutex<()>,
     /// What the autopilot was last seen to hold.
     checked: watch::Sender<Option<Program>>,
+    /// What the last such program switches. It outlasts an upload, as the equipment does.
+    equipment: watch::Sender<Option<Equipment>>,
+    recorder: Recorder,
     /// Signals each new order.
     orders: watch::Sender<()>,
     /// Signals each order that a launch must not outlive.
@@ -40,13 +47,22 @@ struct Shared {
 impl Vehicle {
     /// Starts listening, in a task that ends when the last clone is dropped. Needs a Tokio runtime.
     pub fn new(link: Link) -> Self {
-        Self(Arc::new(Shared {
+        let vehicle = Self(Arc::new(Shared {
+            recorder: link.recorder(),
+            equipment: Default::default(),
             session: Session::start(link),
             mission_turn: Mutex::new(()),
             checked: Default::default(),
             orders: Default::default(),
             stops: Default::default(),
-        }))
+        }));
+        tokio::spawn(payload::guard(Arc::downgrade(&vehicle.0), vehicle.state()));
+        vehicle
+    }
+
+    /// The handle that records this aircraft's traffic as a `.tlog`.
+    pub fn recorder(&self) -> &Recorder {
+        &self.0.recorder
     }
 
     /// The latest state: `None` until a heartbeat and a position have both been heard.
@@ -74,54 +90,6 @@ impl Vehicle {
         Ok(Identity { firmware: self.firmware().await?, simulator_speedup })
     }
 
-    /// Puts a program on a disarmed aircraft, reads it back, and sets it to start from its beginning.
-    pub async fn load(&self, program: &Program) -> Result<(), Error> {
-        let _turn = self.0.mission_turn.lock().await;
-        program.check_for(self.disarmed_firmware().await?)?;
-        // From here the autopilot may hold a mixture of two missions.
-        self.0.checked.send_replace(None);
-        self.0.session.telemetry.send_modify(Telemetry::forget_ending);
-        self.0.session.converse(Upload::new(Instant::now(), &program.items)).await?;
-        program.compare(&self.0.session.converse(Download::new(Instant::now())).await?)?;
-        self.rewind(program.firmware).await?;
-        self.0.checked.send_replace(Some(program.clone()));
-        Ok(())
-    }
-
-    /// Whether the autopilot holds this program. It changes nothing, so it is safe in flight.
-    pub async fn holds(&self, program: &Program) -> Result<bool, Error> {
-        let _turn = self.0.mission_turn.lock().await;
-        program.check_for(self.firmware().await?)?;
-        let held = self.0.session.converse(Download::new(Instant::now())).await?;
-        let holds = program.compare(&held).is_ok();
-        self.0.checked.send_modify(|checked| {
-            *checked =
-                if holds { Some(program.clone()) } else { checked.take().filter(|old| old.compare(&held).is_ok()) };
-        });
-        Ok(holds)
-    }
-
-    /// Fails unless a low battery is acted on, the mission outlasts a lost link, and the autopilot's
-    /// own return is high enough. Only ARTEX's simulator has its return height set to suit.
-    pub async fn check_failsafes(&self, return_height_m: f64) -> Result<(), Error> {
-        if !return_height_m.is_finite() {
-            return Err(Error::InvalidFlight("its return height is not a number"));
-        }
-        let session = &self.0.session;
-        let Identity { firmware, simulator_speedup } = self.identify().await?;
-        if simulator_speedup.is_some() {
-            let height_cm = (return_height_m * 100.0).ceil().max(0.0) as f32;
-            session.converse(SetParameter::new(Instant::now(), failsafes::RETURN_HEIGHT_CM, height_cm)).await?;
-        }
-        let read = |wanted| session.converse(ReadParameters::new(Instant::now(), firmware, wanted));
-        let mut values = read(failsafes::parameters(firmware)).await?;
-        if failsafes::needs_exceptions(&values) {
-            values.extend(read(&[&[failsafes::LINK_LOSS_EXCEPTIONS]]).await.unwrap_or_default());
-        }
-        let problems = failsafes::problems(firmware, &values, return_height_m);
-        if problems.is_empty() { Ok(()) } else { Err(Error::Parameters(problems)) }
-    }
-
     /// Arms and starts the program that [`Self::load`] or [`Self::holds`] last confirmed.
     ///
     /// A hold, return or landing that is ordered meanwhile ends it with [`Error::LaunchStopped`]. After
@@ -132,12 +100,12 @@ impl Vehicle {
         let launch = async {
             let _turn = self.0.mission_turn.lock().await;
             let firmware = self.disarmed_firmware().await?;
-            if self.0.checked.borrow().is_none() {
+            if !self.0.checked.borrow().as_ref().is_some_and(|program| program.takes_off) {
                 return Err(Error::NotLoaded);
             }
             self.rewind(firmware).await?;
             if firmware == Firmware::ArduPilot {
-                self.select("prepare for take-off", [copter_mode::GUIDED as f32, 0.0], Mode::Guided).await?;
+                self.select_launch_mode(firmware).await?;
             }
             may_be_armed = true;
             self.arm_and_start(firmware).await
@@ -166,31 +134,20 @@ impl Vehicle {
         if is_armed(&heartbeat) { Err(Error::Armed) } else { Firmware::of(&heartbeat) }
     }
 
-    fn is_airborne(&self) -> bool {
-        self.0.session.state.borrow().as_ref().is_some_and(|state| !state.on_ground)
+    fn latest(&self) -> Option<State> {
+        self.0.session.state.borrow().clone()
     }
 
-    /// Both autopilots keep the last flight's index, and would skip the take-off.
-    async fn rewind(&self, firmware: Firmware) -> Result<(), Error> {
-        const ACTION: &str = "start from the mission's beginning";
-        let first = firmware.first_item();
-        let mut rewind =
-            command(ACTION, MavCmd::MAV_CMD_DO_SET_MISSION_CURRENT, &[first.into()]).until(move |message| {
-                matches!(message, MavMessage::MISSION_CURRENT(now)
-                if now.seq == first && now.mission_state != MissionState::MISSION_STATE_COMPLETE)
-            });
-        if firmware == Firmware::Px4 {
-            #[expect(deprecated, reason = "only recent versions of PX4 know the command")]
-            let message = MavMessage::MISSION_SET_CURRENT(Default::default());
-            rewind = rewind.in_older_form(message);
-        }
-        match self.0.session.command(rewind).await? {
-            // PX4 stores a mission first, and judges it afterwards.
-            MavMessage::MISSION_CURRENT(now) if now.mission_state == MissionState::MISSION_STATE_NO_MISSION => {
-                let reason = "it finds the mission invalid, for example outside its fence".into();
-                Err(Error::Refused { action: ACTION, reason })
+    fn is_airborne(&self) -> bool {
+        self.latest().is_some_and(|state| !state.on_ground)
+    }
+
+    async fn select_launch_mode(&self, firmware: Firmware) -> Result<(), Error> {
+        match firmware {
+            Firmware::ArduPilot => {
+                self.select("prepare for take-off", [copter_mode::GUIDED as f32, 0.0], Mode::Guided).await
             }
-            _ => Ok(()),
+            Firmware::Px4 => self.enter(firmware, Order::Hold).await,
         }
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use artex_flight::wire::Address;
-use artex_flight::{Endpoint, Link};
+use artex_flight::{Endpoint, Link, Transport};
 use mavlink::dialects::common::{MISSION_ITEM_REACHED_DATA, MavMessage};
 use mavlink::{MavHeader, MavlinkReader, write_v2_msg};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
@@ -34,7 +34,8 @@ async fn converse(link: &mut Link, peer: &mut (impl AsyncRead + AsyncWrite + Unp
 #[tokio::test]
 async fn tcp_reconnects_without_replaying_and_closes_when_dropped() {
     let listener = TcpListener::bind((LOOPBACK, 0)).await.unwrap();
-    let mut link = Link::open(&Endpoint::TcpOut(LOOPBACK.into(), listener.local_addr().unwrap().port())).await.unwrap();
+    let mut link =
+        Link::open(&Transport::TcpOut(LOOPBACK.into(), listener.local_addr().unwrap().port()).into()).await.unwrap();
     let (mut first, _) = listener.accept().await.unwrap();
     converse(&mut link, &mut first, 1).await;
     first.shutdown().await.unwrap();
@@ -50,10 +51,10 @@ async fn tcp_reconnects_without_replaying_and_closes_when_dropped() {
 #[tokio::test]
 async fn udp_outlasts_an_absent_peer() {
     let port = UdpSocket::bind((LOOPBACK, 0)).await.unwrap().local_addr().unwrap().port();
-    let mut caller = Link::open(&Endpoint::UdpOut(LOOPBACK.into(), port)).await.unwrap();
+    let mut caller = Link::open(&Transport::UdpOut(LOOPBACK.into(), port).into()).await.unwrap();
     caller.send(Address::GROUND_STATION, [numbered(1)]);
     sleep(Duration::from_millis(50)).await;
-    let mut listener = Link::open(&Endpoint::UdpIn(LOOPBACK.into(), port)).await.unwrap();
+    let mut listener = Link::open(&Transport::UdpIn(LOOPBACK.into(), port).into()).await.unwrap();
     caller.send(Address::GROUND_STATION, [numbered(1)]);
     assert_eq!(soon(listener.receive()).await, Some((Address::GROUND_STATION, numbered(1))));
     listener.send(Address::GROUND_STATION, (0..500).map(numbered));
@@ -75,7 +76,7 @@ async fn a_serial_port_comes_back_after_being_unplugged() {
         std::os::unix::fs::symlink(port.name().unwrap(), &path).unwrap();
         (radio, port)
     };
-    let endpoint = Endpoint::Serial(path.display().to_string(), 57_600);
+    let endpoint = Endpoint::from(Transport::Serial(Some(path.display().to_string()), Some(57_600)));
     assert!(Link::open(&endpoint).await.unwrap_err().to_string().contains(&endpoint.to_string()));
 
     let mut first = plug_in();

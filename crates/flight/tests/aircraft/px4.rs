@@ -10,6 +10,7 @@ use mavlink::dialects::common::MavCmd::*;
 use mavlink::dialects::common::*;
 
 const ADDRESS: Address = Address { system: 7, component: 1 };
+const CAMERA: Address = Address { component: 100, ..ADDRESS };
 
 /// PX4's answers, without the flying.
 #[derive(Default)]
@@ -88,6 +89,11 @@ impl Px4 {
                 let mut px4 = px4.lock().unwrap();
                 match heard {
                     Ok(Some((_, message))) if ADDRESS.is_target_of(&message) => link.send(ADDRESS, px4.answer(message)),
+                    Ok(Some((_, message))) if CAMERA.is_target_of(&message) => {
+                        let status = StorageStatus::STORAGE_STATUS_READY;
+                        let card = STORAGE_INFORMATION_DATA { status, available_capacity: 512.0, ..Default::default() };
+                        link.send(CAMERA, [MavMessage::STORAGE_INFORMATION(card)]);
+                    }
                     Ok(Some((_, message))) => panic!("misaddressed: {message:?}"),
                     Ok(None) => return,
                     Err(_) => {}
@@ -97,7 +103,7 @@ impl Px4 {
                     let position = GLOBAL_POSITION_INT_DATA { lat: 1, ..Default::default() };
                     [MavMessage::HEARTBEAT(heartbeat), MavMessage::GLOBAL_POSITION_INT(position)]
                 };
-                link.send(Address { component: 100, ..ADDRESS }, other(MavType::MAV_TYPE_CAMERA));
+                link.send(CAMERA, other(MavType::MAV_TYPE_CAMERA));
                 let position = MavMessage::GLOBAL_POSITION_INT(Default::default());
                 let heartbeat = MavMessage::HEARTBEAT(px4.heartbeat.clone());
                 link.send(ADDRESS, [heartbeat, position, MavMessage::MISSION_CURRENT(px4.current.clone())]);
@@ -150,6 +156,7 @@ async fn px4_is_checked_loaded_launched_and_ordered_in_its_own_way() {
     assert_eq!(vehicle.check_failsafes(60.0).await, Ok(()));
     assert!(vehicle.check_failsafes(61.0).await.unwrap_err().to_string().contains("RTL_RETURN_ALT is 60"));
     vehicle.load(&program()).await.unwrap();
+    assert_eq!(vehicle.state().borrow().as_ref().unwrap().free_storage_mib, Some(512.0));
     vehicle.launch().await.unwrap();
     for (order, mode) in [(Order::Hold, Mode::Hold), (Order::Resume, Mode::Mission), (Order::Return, Mode::Return)] {
         vehicle.order(order).await.unwrap();
@@ -160,10 +167,9 @@ async fn px4_is_checked_loaded_launched_and_ordered_in_its_own_way() {
     let mut px4 = px4.lock().unwrap();
     assert_eq!((px4.items[0].command, px4.items[0].current), (MAV_CMD_NAV_TAKEOFF, 1));
     let select = |submode| (MAV_CMD_DO_SET_MODE, [1.0, 4.0, submode]);
-    let [start, stop_camera] =
-        [MAV_CMD_MISSION_START, MAV_CMD_DO_SET_CAM_TRIGG_DIST].map(|command| (command, [0.0; 3]));
+    let start = (MAV_CMD_MISSION_START, [0.0; 3]);
     px4.commands.dedup();
-    assert_eq!(px4.commands, [start, select(3.0), select(4.0), select(5.0), stop_camera]);
+    assert_eq!(px4.commands, [start, select(3.0), select(4.0), select(5.0)]);
 }
 
 #[tokio::test]

@@ -117,7 +117,7 @@ async fn a_survey_is_flown_over_a_link_that_loses_a_tenth_of_its_messages() {
     vehicle.check_failsafes(60.0).await.unwrap();
     let states = fly(&vehicle, &program(200.0)).await;
     assert!(states.iter().any(|state| state.position.distance_m(place(70.0, 100.0)) < 50.0));
-    assert!(states.last().unwrap().position.distance_m(HOME) < 1.0);
+    assert!(next(&vehicle, |state| state.above_home_m == 0.0).await.position.distance_m(HOME) < 1.0);
 }
 
 #[tokio::test]

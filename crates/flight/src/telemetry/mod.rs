@@ -1,65 +1,31 @@
 //! The aircraft's state, pieced together from what its autopilot streams.
 
-use std::time::{Duration, Instant};
+mod extras;
+mod replay;
+mod state;
+mod streams;
 
-use artex_mission::LatLon;
+use std::time::Instant;
+
+use mavlink::Message;
 use mavlink::dialects::common::{
-    EXTENDED_SYS_STATE_DATA, GLOBAL_POSITION_INT_DATA, GPS_RAW_INT_DATA, GpsFixType, HEARTBEAT_DATA,
-    MISSION_CURRENT_DATA, MavCmd, MavLandedState, MavMessage, MissionState, SYS_STATUS_DATA,
+    EstimatorStatusFlags, GLOBAL_POSITION_INT_DATA, GpsFixType, HEARTBEAT_DATA, MISSION_CURRENT_DATA, MavLandedState,
+    MavMessage, MissionState,
 };
-use mavlink::{Message, MessageData};
 
-use crate::firmware::is_armed;
-use crate::protocol::Command;
-use crate::wire::from_e7;
+use self::extras::Extras;
+pub use self::replay::replay;
+pub use self::state::{Notice, State};
+use self::streams::{LAPSE, Streams};
+use crate::firmware::{is_armed, is_autopilot};
+use crate::wire::{Address, from_e7};
 use crate::{Firmware, Mode};
-
-/// Message ids and their intervals in microseconds. Position is last, so that the first [`State`] is whole.
-const STREAMS: [(u32, f32); 5] = [
-    (SYS_STATUS_DATA::ID, 1e6),
-    (GPS_RAW_INT_DATA::ID, 1e6),
-    (EXTENDED_SYS_STATE_DATA::ID, 1e6),
-    (MISSION_CURRENT_DATA::ID, 1e6),
-    (GLOBAL_POSITION_INT_DATA::ID, 5e5),
-];
-/// A stream that is quiet for this long is asked for again.
-const STREAM_LAPSE: Duration = Duration::from_secs(3);
-
-/// What is known of an aircraft.
-#[derive(Clone, Debug, PartialEq)]
-pub struct State {
-    /// When the last message came from the autopilot.
-    pub heard_at: Instant,
-    /// The autopilot's clock at the position.
-    pub boot_s: f64,
-    /// Where it is. Without a fix this means nothing.
-    pub position: LatLon,
-    /// Height above sea level.
-    pub msl_m: f64,
-    /// Height above where it was armed.
-    pub above_home_m: f64,
-    /// Clockwise from north, or 0 when unknown.
-    pub heading_deg: f64,
-    /// Speed over the ground.
-    pub speed_m_s: f64,
-    /// Whether its satellite receiver has a 3D fix.
-    pub has_fix: bool,
-    /// The charge left, if the autopilot measures it.
-    pub battery_percent: Option<f64>,
-    /// Whether the motors may turn.
-    pub armed: bool,
-    /// Whether it has landed. If the autopilot does not say, whether it is disarmed.
-    pub on_ground: bool,
-    /// Who or what is steering.
-    pub mode: Mode,
-    /// The current mission item.
-    pub item: Option<u16>,
-    /// Whether the mission has run to its end.
-    pub mission_complete: bool,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Telemetry {
+    /// The first autopilot heard.
+    pub autopilot: Option<Address>,
+    pub extras: Extras,
     pub heartbeat: Option<HEARTBEAT_DATA>,
     heard_at: Option<Instant>,
     position: Option<GLOBAL_POSITION_INT_DATA>,
@@ -70,23 +36,34 @@ pub(crate) struct Telemetry {
     mission: Option<MISSION_CURRENT_DATA>,
     /// ArduCopter disarms inside a final landing item and resets, without ever reporting completion.
     flew_last_item: bool,
-    /// When each stream was last asked for or heard. `None` is not yet asked for.
-    streams_at: [Option<Instant>; STREAMS.len()],
+    taken_over: bool,
+    /// The receiver has a fix well before the autopilot trusts it.
+    estimate_is_bad: bool,
+    streams: Streams,
 }
 
 impl Telemetry {
-    /// Takes a message from the autopilot, and says whether it is news for the flown track.
-    pub fn handle_message(&mut self, now: Instant, message: &MavMessage) -> bool {
+    /// Takes any message on the link. `None` if it is not from our autopilot to us, and otherwise
+    /// whether it is news for the flown track.
+    pub fn hear(&mut self, now: Instant, from: Address, message: &MavMessage) -> Option<bool> {
+        if matches!(message, MavMessage::HEARTBEAT(heartbeat) if is_autopilot(heartbeat)) {
+            self.autopilot.get_or_insert(from);
+        }
+        let autopilot = self.autopilot.filter(|_| Address::GROUND_STATION.is_target_of(message))?;
+        if from != autopilot && from.system == autopilot.system {
+            self.extras.handle_accessory(message);
+        }
+        (from == autopilot).then(|| self.handle_message(now, message))
+    }
+
+    fn handle_message(&mut self, now: Instant, message: &MavMessage) -> bool {
         let milestones = |state: State| (state.item, state.armed, state.on_ground, state.mode, state.mission_complete);
         let before = self.state().map(milestones);
-        if self.heard_at.replace(now).is_some_and(|last| now - last > STREAM_LAPSE) {
-            self.streams_at = Default::default();
+        if self.heard_at.replace(now).is_some_and(|last| now - last > LAPSE) {
+            self.streams = Streams::default();
         }
-        for ((id, _), at) in STREAMS.iter().zip(&mut self.streams_at) {
-            if *id == message.message_id() && at.is_some() {
-                *at = Some(now);
-            }
-        }
+        self.streams.heard(now, message.message_id());
+        self.extras.handle_message(now, message);
         match message {
             MavMessage::HEARTBEAT(heartbeat) => self.handle_heartbeat(heartbeat),
             MavMessage::GLOBAL_POSITION_INT(position) => {
@@ -94,6 +71,11 @@ impl Telemetry {
                 return true;
             }
             MavMessage::GPS_RAW_INT(gps) => self.has_fix = gps.fix_type as u8 >= GpsFixType::GPS_FIX_TYPE_3D_FIX as u8,
+            MavMessage::ESTIMATOR_STATUS(estimator) => {
+                let absolute =
+                    EstimatorStatusFlags::ESTIMATOR_POS_HORIZ_ABS | EstimatorStatusFlags::ESTIMATOR_PRED_POS_HORIZ_ABS;
+                self.estimate_is_bad = !estimator.flags.intersects(absolute);
+            }
             MavMessage::SYS_STATUS(status) => {
                 self.battery_percent = (status.battery_remaining >= 0).then(|| status.battery_remaining.into());
             }
@@ -119,6 +101,9 @@ impl Telemetry {
         if is_armed(heartbeat) && !(was_armed && is_flying_mission(heartbeat)) {
             self.forget_ending();
         }
+        if is_armed(heartbeat) {
+            self.taken_over = (self.taken_over && was_armed) || Mode::of(heartbeat) == Mode::Pilot;
+        }
     }
 
     fn handle_position(&mut self, position: &GLOBAL_POSITION_INT_DATA) {
@@ -129,7 +114,7 @@ impl Telemetry {
             rebooted => {
                 self.boot_ms = position.time_boot_ms.into();
                 if rebooted.is_some() {
-                    self.streams_at = Default::default();
+                    self.streams = Streams::default();
                 }
             }
         }
@@ -142,21 +127,15 @@ impl Telemetry {
 
     /// Requests for the streams that are missing, or that a reboot or a lost link may have reset.
     pub fn stream_requests(&mut self, now: Instant) -> Vec<MavMessage> {
-        let mut requests = Vec::new();
-        for (&(id, interval_us), at) in STREAMS.iter().zip(&mut self.streams_at) {
-            if at.is_none_or(|at| now - at > STREAM_LAPSE) {
-                *at = Some(now);
-                let request = Command::request(MavCmd::MAV_CMD_SET_MESSAGE_INTERVAL, &[id as f32, interval_us]);
-                requests.push(MavMessage::COMMAND_LONG(request));
-            }
-        }
-        requests
+        let firmware = self.heartbeat.as_ref().and_then(|heartbeat| Firmware::of(heartbeat).ok());
+        self.streams.requests(now, firmware.unwrap_or_default())
     }
 
     pub fn state(&self) -> Option<State> {
         let (heartbeat, position) = (self.heartbeat.as_ref()?, self.position.as_ref()?);
         let armed = is_armed(heartbeat);
         let mission_is = |state| self.mission.as_ref().is_some_and(|mission| mission.mission_state == state);
+        let wind = self.extras.wind(self.heard_at?);
         Some(State {
             heard_at: self.heard_at?,
             boot_s: self.boot_ms as f64 / 1000.0,
@@ -165,7 +144,7 @@ impl Telemetry {
             above_home_m: f64::from(position.relative_alt) / 1000.0,
             heading_deg: if position.hdg == u16::MAX { 0.0 } else { f64::from(position.hdg) / 100.0 },
             speed_m_s: f64::from(position.vx).hypot(position.vy.into()) / 100.0,
-            has_fix: self.has_fix,
+            has_fix: self.has_fix && !self.estimate_is_bad,
             battery_percent: self.battery_percent,
             armed,
             on_ground: self.on_ground.unwrap_or(!armed),
@@ -175,6 +154,13 @@ impl Telemetry {
             },
             item: self.mission.as_ref().map(|mission| mission.seq),
             mission_complete: mission_is(MissionState::MISSION_STATE_COMPLETE) || (self.flew_last_item && !armed),
+            taken_over: self.taken_over,
+            wind_m_s: wind.map(|wind| wind.speed_m_s),
+            wind_from_deg: wind.map(|wind| wind.from_deg),
+            home_msl_m: self.extras.home_msl_m,
+            photos: self.extras.photos(),
+            free_storage_mib: self.extras.free_storage_mib,
+            notices: self.extras.notices.clone(),
         })
     }
 }
@@ -186,6 +172,8 @@ pub(crate) fn is_flying_mission(heartbeat: &HEARTBEAT_DATA) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use mavlink::dialects::common::{MavAutopilot, MavModeFlag, MavType};
 
     use super::*;
@@ -251,6 +239,6 @@ mod tests {
                 telemetry.handle_message(now, &position(boot_ms));
                 telemetry.stream_requests(now).len()
             });
-        assert_eq!(asked, [5, 0, 4, 5, 0, 5]);
+        assert_eq!(asked, [8, 0, 4, 8, 0, 8]);
     }
 }
