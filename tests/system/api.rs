@@ -21,7 +21,7 @@ async fn a_rehearsal_of_the_sample_is_pushed_from_start_to_finish() {
     let sample = http.get("/sample");
     let planned = http.json("POST", "/plan", &sample).1["sorties"].as_array().unwrap().len();
     let events = http.events();
-    assert_eq!(http.json("POST", "/jobs", &rehearsal(&sample, 4, 100)), (200, json!({ "id": 1 })));
+    assert_eq!(http.json("POST", "/jobs", &rehearsal(&sample, 4, 100)), (200, json!({ "id": 1, "ids": [1] })));
 
     let (mut most_flying, mut points) = (0, 0);
     let count =

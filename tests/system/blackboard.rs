@@ -59,7 +59,7 @@ async fn posting_wakes_a_listening_worker() {
         tokio::time::timeout(Duration::from_secs(60), signals.work(never)).await.unwrap();
         post(&board, &plan_of(1), Flyers::AnySimulator).await;
         tokio::time::timeout(Duration::from_secs(60), signals.work(never)).await.unwrap();
-        let others = "datname = current_database() and application_name = 'artex'";
+        let others = "datname = current_database() and application_name = 'artex' and (query like 'LISTEN%' or query = 'select')";
         database.execute(&format!("select pg_terminate_backend(pid) from pg_stat_activity where {others}")).await;
     }
 }
@@ -188,10 +188,10 @@ async fn a_worker_s_role_needs_no_rights_on_tables() {
              create role field_worker login password 'field';
              grant usage on schema artex to field_worker;
              grant execute on function artex.heartbeat, artex.claim, artex.traffic, artex.standing, artex.launch,
-                 artex.report, artex.leave to field_worker",
+                 artex.alarm, artex.report, artex.report_and_claim, artex.leave, artex.schema_version to field_worker",
         )
         .await;
-    let limited = Board::lazy(database.options.clone().username("field_worker").password("field"));
+    let limited = Board::open(database.options.clone().username("field_worker").password("field")).await.unwrap();
     let w1 = Hand::join(&limited, "w1", false).await;
     let claim = w1.take_off(0.0).await;
     w1.report(&claim, claim.to_m).await;

@@ -214,8 +214,8 @@ async fn rule_5_rehearsal_and_live_never_mix() {
 #[tokio::test]
 async fn rule_6_a_live_launch_needs_a_clearance_that_still_stands() {
     let (database, board) = Scratch::with_board().await;
-    post(&board, &plan_of(1), Flyers::Live).await;
     let mut real = Hand::join(&board, "real", true).await;
+    post(&board, &plan_of(1), Flyers::Live).await;
     let clear = async || board.order(Some("real"), Order::Clear).await;
     let claim = real.claim().await.unwrap();
     assert!(clear().await.is_err() && board.order(None, Order::Clear).await.is_err());

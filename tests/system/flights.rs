@@ -137,10 +137,12 @@ async fn rule_4_a_restarted_worker_re_attaches_to_its_flying_aircraft() {
 #[tokio::test(flavor = "multi_thread")]
 async fn rules_5_and_6_an_unmarked_aircraft_flies_only_live_and_only_when_cleared() {
     let (database, artex) = submitted("").await;
-    artex.json(&format!("{SUBMIT} --live"));
+    assert!(artex.refusal(&format!("{SUBMIT} --live")).contains("no real aircraft is online"));
     let address = free_udp_address();
     let has_armed = watched_aircraft(&address, true).await;
     let _worker = artex.start(&format!("worker --id real --connect udpin:{address}"));
+    database.until("select live and phase = 'idle' from artex.worker_status").await;
+    artex.json(&format!("{SUBMIT} --live"));
 
     database.until("select live and phase = 'awaiting_clearance' from artex.worker_status").await;
     tokio::time::sleep(Duration::from_secs(3)).await;

@@ -38,8 +38,11 @@ impl Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         const RAISE_EXCEPTION: &str = "P0001";
+        // Such as text with a NUL in it, or a date out of range.
+        const BAD_DATA: &str = "22";
+        let is_refusal = |code: &str| code == RAISE_EXCEPTION || code.starts_with(BAD_DATA);
         match error {
-            sqlx::Error::Database(raised) if raised.code().as_deref() == Some(RAISE_EXCEPTION) => {
+            sqlx::Error::Database(raised) if raised.code().is_some_and(|code| is_refusal(&code)) => {
                 Self::Refused(raised.message().to_owned())
             }
             sqlx::Error::Database(raised) => Self::Database(raised.message().to_owned()),

@@ -1,14 +1,18 @@
 //! Posting a plan.
 
-use artex_mission::{Mission, Plan, Sortie, Task, Track};
-use serde::Serialize;
+use artex_mission::{Mission, Plan, Sortie, Task, TaskType, Track};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use sqlx::Row as _;
 use sqlx::types::Json;
 
-use crate::board::{LONG_DEADLINE, within};
-use crate::{Board, Error};
+use crate::board::{LONG_DEADLINE, json_text, within};
+use crate::pool::Loan;
+use crate::{Board, Error, JobKind, Terms};
 
-/// Rows in one insert; a task's payload can reach hundreds of kilobytes.
-const BATCH: usize = 250;
+/// A plan whose tracks take more than this may need longer than the usual deadline, as on a slow link.
+const SMALL_PLAN_BYTES: usize = 8 << 10;
 
 /// A plan to run.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +28,7 @@ pub struct NewJob<'a> {
 }
 
 /// Who may claim a job's tasks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Flyers {
     /// Real aircraft.
     Live,
@@ -34,106 +38,123 @@ pub enum Flyers {
     OwnSimulators,
 }
 
+/// What a submission made.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub struct Submitted {
+    /// One job or more, in order of their times.
+    pub ids: Vec<i64>,
+    /// False if its key had been used, so that nothing new was posted.
+    pub fresh: bool,
+}
+
+/// A row of `task_queue`, as far as the plan decides it.
 #[derive(Serialize)]
 struct Row<'a> {
-    id: i64,
     payload: &'a Task,
+    task_type: TaskType,
+    status: &'static str,
     timeout_seconds: i32,
     planned_for: &'a str,
     sortie: u32,
+    pad_lat: f64,
+    pad_lon: f64,
     reach_m: f64,
     duration_s: f64,
+    reserve_percent: f64,
+    wind_m_s: f64,
+    repeatable: bool,
+    from_m: f64,
     to_m: f64,
+    fruitless_launches: u32,
+    held: bool,
+    awaited: bool,
+    waits: bool,
 }
 
 impl<'a> Row<'a> {
-    fn new(id: i64, sortie: &'a Sortie) -> Self {
+    fn new(sortie: &'a Sortie) -> Self {
         let task = &sortie.task;
         let full_battery_s = task.profile.full_battery_s(task.limits.reserve_percent);
         Self {
-            id,
             payload: task,
+            task_type: task.task_type,
+            status: "pending",
             timeout_seconds: full_battery_s.ceil() as i32,
             planned_for: &sortie.aircraft,
             sortie: sortie.number,
+            pad_lat: task.pad.lat,
+            pad_lon: task.pad.lon,
             reach_m: full_battery_s * task.profile.top_speed_m_s,
-            duration_s: sortie.flight.duration_s(),
+            duration_s: task.battery_s(sortie.flight.duration_s()),
+            reserve_percent: task.limits.reserve_percent,
+            wind_m_s: task.limits.wind_m_s,
+            repeatable: task.repeatable,
+            from_m: 0.0,
             // A route over one point has no length, yet must not count as flown from the start.
             to_m: task.route_length_m().max(1.0),
+            fruitless_launches: 0,
+            held: false,
+            awaited: false,
+            waits: false,
         }
     }
 }
 
 impl Board {
-    /// Posts a job with all its tasks in one transaction, and returns its id.
+    /// Posts an immediate job, and returns its id.
     pub async fn post(&self, job: NewJob<'_>) -> Result<i64, Error> {
-        let sorties = job.plan.sorties.len();
-        if sorties == 0 || job.dependencies.iter().any(|&(waiting, awaited)| awaited >= waiting || waiting >= sorties) {
-            return Err(Error::Refused("a job needs sorties, each waiting only for earlier ones".into()));
-        }
-        within(LONG_DEADLINE, self.insert(job)).await
+        Ok(self.submit(job, &Terms::default()).await?.ids[0])
     }
 
-    async fn insert(&self, job: NewJob<'_>) -> sqlx::Result<i64> {
-        let sorties = &job.plan.sorties;
-        let tracks: Vec<Track> = sorties.iter().map(Sortie::track).collect();
-        let mut transaction = self.pool.begin().await?;
-        let job_id: i64 = sqlx::query_scalar(
-            "with mission as (insert into artex.mission (body) values ($1::json) returning id)
-             insert into artex.job (mission_id, name, live, own_simulators, planned_tracks)
-             select id, $2, $3, $4, $5::json from mission returning id",
-        )
-        .bind(json_text(job.mission)?)
-        .bind(job.mission.name.replace('\0', " "))
-        .bind(job.flyers == Flyers::Live)
-        .bind(job.flyers == Flyers::OwnSimulators)
-        .bind(json_text(&tracks)?)
-        .fetch_one(&mut *transaction)
-        .await?;
-
-        let ids: Vec<i64> = sqlx::query_scalar(
-            "select nextval(pg_get_serial_sequence('artex.task_queue', 'id')) from generate_series(1, $1) order by 1",
-        )
-        .bind(sorties.len() as i64)
-        .fetch_all(&mut *transaction)
-        .await?;
-        for (ids, sorties) in ids.chunks(BATCH).zip(sorties.chunks(BATCH)) {
-            let rows: Vec<Row> = ids.iter().zip(sorties).map(|(id, sortie)| Row::new(*id, sortie)).collect();
-            sqlx::query(
-                "insert into artex.task_queue (
-                     id, root, job_id, live, crew, payload, timeout_seconds, planned_for, sortie, reach_m, duration_s,
-                     to_m, task_type, pad_lat, pad_lon, reserve_percent, repeatable)
-                 select r.id, r.id, j.id, j.live, case when j.own_simulators then j.id else 0 end, r.payload,
-                     r.timeout_seconds, r.planned_for, r.sortie, r.reach_m, r.duration_s, r.to_m,
-                     r.payload ->> 'task_type', (r.payload #> '{pad,lat}')::float8, (r.payload #> '{pad,lon}')::float8,
-                     (r.payload #> '{limits,reserve_percent}')::float8, (r.payload -> 'repeatable')::boolean
-                 from jsonb_populate_recordset(null::artex.task_queue, $2) r, artex.job j where j.id = $1",
-            )
-            .bind(job_id)
-            .bind(Json(rows))
-            .execute(&mut *transaction)
-            .await?;
+    /// Posts a job for each of the terms' times, all or none.
+    pub async fn submit(&self, job: NewJob<'_>, terms: &Terms) -> Result<Submitted, Error> {
+        let slots = terms.slots().map_err(Error::Refused)?;
+        job.check(terms).map_err(Error::Refused)?;
+        let mut rows: Vec<Json<Row>> = job.plan.sorties.iter().map(|sortie| Json(Row::new(sortie))).collect();
+        for &(waiting, awaited) in job.dependencies {
+            (rows[waiting].waits, rows[awaited].awaited) = (true, true);
         }
-
-        let (waiting, awaited): (Vec<i64>, Vec<i64>) = job.dependencies.iter().map(|&(a, b)| (ids[a], ids[b])).unzip();
-        sqlx::query(
-            "with waits as (insert into artex.task_dependency select * from unnest($2::bigint[], $3::bigint[])),
-             state as (
-                 update artex.planner_state
-                 set last_plan_time = now(), active_mission_id = (select mission_id from artex.job where id = $1))
-             select pg_notify('artex_work', '')",
-        )
-        .bind(job_id)
-        .bind(waiting)
-        .bind(awaited)
-        .execute(&mut *transaction)
-        .await?;
-        transaction.commit().await?;
-        Ok(job_id)
+        let (waiting, awaited): (Vec<i32>, Vec<i32>) =
+            job.dependencies.iter().map(|&(a, b)| (a as i32, b as i32)).unzip();
+        let mission = json_text(job.mission)?;
+        let tracks = json_text(&job.plan.sorties.iter().map(Sortie::track).collect::<Vec<Track>>())?;
+        let is_small = tracks.len() < SMALL_PLAN_BYTES;
+        let request = json_text(&(terms, job.flyers))?;
+        let digest = terms.key.as_ref().map(|_| Sha256::new_with_prefix(&mission).chain_update(request).finalize());
+        let about = json!({
+            "name": job.mission.name.replace('\0', " "),
+            "live": job.flyers == Flyers::Live,
+            "own_simulators": job.flyers == Flyers::OwnSimulators,
+            "kind": terms.kind(), "priority": terms.priority, "conditions": terms.conditions, "slots": slots,
+            "key": terms.key, "digest": digest.map(|digest| format!("{digest:x}")),
+        });
+        let post = sqlx::query("select to_jsonb(artex.post($1, $2::json, $3::json, $4, $5, $6))");
+        let post = post.bind(about).bind(mission).bind(tracks).bind(rows).bind(waiting).bind(awaited);
+        if is_small {
+            return self.value(post).await;
+        }
+        within(LONG_DEADLINE, async {
+            // The connection is not given back, so its longer deadline ends with it.
+            let mut loan = Loan::from(&self.pool).await?;
+            let longer = sqlx::query("select set_config('statement_timeout', $1, false)");
+            loan.fetch(longer.bind(LONG_DEADLINE.as_millis().to_string())).await?;
+            let row = loan.fetch(post).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
+            Ok::<_, Error>(row.try_get::<Json<Submitted>, _>(0)?.0)
+        })
+        .await
     }
 }
 
-/// For `json` columns. The driver's own encoding passes through `jsonb`, which refuses some text.
-fn json_text(value: &impl Serialize) -> sqlx::Result<String> {
-    serde_json::to_string(value).map_err(|error| sqlx::Error::Encode(error.into()))
+impl NewJob<'_> {
+    fn check(&self, terms: &Terms) -> Result<(), String> {
+        let sorties = self.plan.sorties.len();
+        if sorties == 0 || self.dependencies.iter().any(|&(waiting, awaited)| awaited >= waiting || waiting >= sorties) {
+            return Err("a job needs sorties, each waiting only for earlier ones".into());
+        } else if self.flyers == Flyers::OwnSimulators && terms.kind() != JobKind::Immediate {
+            return Err("a rehearsal with its own simulators starts at once".into());
+        } else if let Some(problem) = self.plan.live_problem().filter(|_| self.flyers == Flyers::Live) {
+            return Err(problem.message);
+        }
+        Ok(())
+    }
 }

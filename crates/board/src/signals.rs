@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
-use sqlx::postgres::PgListener;
+use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::sync::watch;
 
 use crate::board::in_time;
 use crate::{Board, Error};
 
-const WORK: &str = "artex_work";
-const BOARD: &str = "artex_board";
 /// A half-open connection is silent for ever, so a quiet one is pinged.
 const QUIET: Duration = Duration::from_secs(5);
 
@@ -17,56 +15,48 @@ const QUIET: Duration = Duration::from_secs(5);
 #[derive(Clone, Debug)]
 pub struct Signals {
     work: watch::Receiver<()>,
-    board: watch::Receiver<()>,
 }
 
 impl Signals {
     /// Starts listening, and keeps reconnecting.
     pub fn listen(board: &Board) -> Self {
-        let (work_sender, work) = watch::channel(());
-        let (board_sender, changed) = watch::channel(());
+        let (sender, work) = watch::channel(());
         let board = board.clone();
         tokio::spawn(async move {
             let listen_for_ever = async {
                 loop {
-                    if let Err(error) = relay(&board, &work_sender, &board_sender).await {
+                    if let Err(error) = relay(&board, &sender).await {
                         tracing::debug!(%error, "not listening to the board");
                     }
                     tokio::time::sleep(Duration::from_secs(1)).await;
                 }
             };
             tokio::select! {
-                () = work_sender.closed() => {}
+                () = sender.closed() => {}
                 () = listen_for_ever => {}
             }
         });
-        Self { work, board: changed }
+        Self { work }
     }
 
     /// Waits until a task may have become claimable or airspace free, for at most `poll`.
     pub async fn work(&mut self, poll: Duration) {
         let _ = tokio::time::timeout(poll, self.work.changed()).await;
     }
-
-    /// Whether a job or task has changed since this was last asked.
-    pub fn board_changed(&mut self) -> bool {
-        self.board.borrow_and_update().has_changed()
-    }
 }
 
 /// Passes notifications on until the connection is lost.
-async fn relay(board: &Board, work: &watch::Sender<()>, changed: &watch::Sender<()>) -> Result<(), Error> {
-    let mut listener = in_time(PgListener::connect_with(&board.pool)).await?;
+async fn relay(board: &Board, work: &watch::Sender<()>) -> Result<(), Error> {
+    let own_pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(board.options());
+    let mut listener = in_time(PgListener::connect_with(&own_pool)).await?;
     listener.eager_reconnect(false);
-    in_time(listener.listen_all([WORK, BOARD])).await?;
+    in_time(listener.listen("artex_work")).await?;
     // Anything may have happened while nobody listened.
     work.send_replace(());
-    changed.send_replace(());
     loop {
         match tokio::time::timeout(QUIET, listener.try_recv()).await {
             Ok(received) => match received? {
-                Some(notification) if notification.channel() == WORK => work.send_replace(()),
-                Some(_) => changed.send_replace(()),
+                Some(_) => work.send_replace(()),
                 None => return Ok(()),
             },
             Err(_) => drop(in_time(sqlx::query("select").execute(&mut listener)).await?),

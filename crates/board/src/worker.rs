@@ -1,22 +1,10 @@
-//! A worker's side of the board: calls to the functions of `0003_worker_functions.sql`.
+//! What a worker says to the board, and hears from it.
 
 use artex_mission::{Flight, LatLon, Task, TrackPoint};
 use serde::{Deserialize, Serialize};
-use sqlx::types::Json;
+use sqlx::FromRow;
 
-use crate::board::in_time;
-use crate::{Board, Error, Order, Phase, Telemetry};
-
-/// One worker's access to the board.
-#[derive(Clone, Debug)]
-pub struct WorkerSession {
-    /// The board.
-    pub board: Board,
-    /// The worker's public id.
-    pub id: String,
-    /// The same across restarts of this worker, and different for any other with its id.
-    pub session: String,
-}
+use crate::{Capabilities, LoadMetrics, Order, Phase, Telemetry};
 
 /// What a worker says of itself in each heartbeat.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -36,18 +24,7 @@ pub struct Status {
     /// How busy its computer is.
     pub load_metrics: LoadMetrics,
     /// What it has to offer.
-    pub capabilities: serde_json::Map<String, serde_json::Value>,
-}
-
-/// `worker_status.load_metrics`.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub struct LoadMetrics {
-    /// Of all the computer's cores.
-    pub cpu_percent: Option<f32>,
-    /// Of the computer's memory.
-    pub memory_percent: Option<f32>,
-    /// The aircraft's charge.
-    pub battery_percent: Option<f64>,
+    pub capabilities: Capabilities,
 }
 
 /// How far an attempt has come, sent with each heartbeat. It renews that attempt's lease.
@@ -83,6 +60,10 @@ pub struct Reply {
     pub track_points: usize,
     /// An order with its number. It is repeated until it expires.
     pub order: Option<(u32, Order)>,
+    /// So many workers share the board that those in flight must beat more slowly.
+    pub crowded: bool,
+    /// How soon to plan again for a task that was declined.
+    pub replan_s: f64,
 }
 
 /// The aircraft that asks for a task.
@@ -101,7 +82,7 @@ pub struct Claimant<'a> {
 }
 
 /// A hold on a task.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug, FromRow)]
 pub struct Claim {
     /// Fences every write.
     pub attempt: i64,
@@ -117,7 +98,7 @@ pub struct Claim {
 }
 
 /// A flight that may be in the air.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug, FromRow)]
 pub struct Airborne {
     /// Its attempt.
     pub id: i64,
@@ -152,7 +133,7 @@ pub struct Launch<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Standing {
-    /// Its lease lapsed or its task was withdrawn.
+    /// Its lease lapsed, or its task was withdrawn or blocked.
     Superseded,
     /// It is live, and no person has cleared the take-off.
     Uncleared,
@@ -160,6 +141,8 @@ pub enum Standing {
     Ready,
     /// The launch was refused: there is a flight that it has not been checked against.
     Traffic,
+    /// The worker fails a condition of the job, and has lost the task.
+    Unfit,
     /// The launch is committed, and the aircraft may arm.
     Launched,
 }
@@ -175,71 +158,14 @@ pub struct Outcome {
     pub reason: Option<String>,
 }
 
-impl WorkerSession {
-    /// Joins the board or stays on it.
-    pub async fn heartbeat(&self, status: &Status, progress: Option<&Progress>) -> Result<Reply, Error> {
-        let query = sqlx::query_scalar("select artex.heartbeat($1, $2, $3, $4)")
-            .bind(&self.id)
-            .bind(&self.session)
-            .bind(Json(status))
-            .bind(progress.map(Json));
-        in_time(query.fetch_one(&self.board.pool)).await.map(|Json(reply)| reply)
-    }
-
-    /// Takes a task, if one suits. An unlaunched task that this worker still holds is given back instead.
-    pub async fn claim(&self, claimant: Claimant<'_>) -> Result<Option<Claim>, Error> {
-        let query = sqlx::query_as("select * from artex.claim($1, $2, $3, $4, $5, $6, $7, $8)")
-            .bind(&self.id)
-            .bind(&self.session)
-            .bind(claimant.live)
-            .bind(claimant.position.lat)
-            .bind(claimant.position.lon)
-            .bind(claimant.battery_percent)
-            .bind(claimant.full_battery_s)
-            .bind(claimant.declined);
-        in_time(query.fetch_optional(&self.board.pool)).await
-    }
-
-    /// The flights that an attempt must keep clear of.
-    pub async fn traffic(&self, attempt: i64) -> Result<Vec<Airborne>, Error> {
-        let query =
-            sqlx::query_as("select id, worker_id, flight, next_point, off_path from artex.traffic($1) order by id");
-        in_time(query.bind(attempt).fetch_all(&self.board.pool)).await
-    }
-
-    /// Whether an unlaunched attempt may ask to launch.
-    pub async fn standing(&self, attempt: i64) -> Result<Standing, Error> {
-        let query = sqlx::query_scalar("select to_jsonb(artex.standing($1, $2))").bind(&self.id).bind(attempt);
-        in_time(query.fetch_one(&self.board.pool)).await.map(|Json(standing)| standing)
-    }
-
-    /// Asks to launch. After an error the launch may or may not be committed: do not arm, and report.
-    pub async fn launch(&self, launch: Launch<'_>) -> Result<Standing, Error> {
-        let query = sqlx::query_scalar("select to_jsonb(artex.launch($1, $2, $3, $4, $5, $6))")
-            .bind(&self.id)
-            .bind(launch.attempt)
-            .bind(Json(launch.flight))
-            .bind(launch.seen)
-            .bind(launch.flight_left_s)
-            .bind(launch.speedup);
-        in_time(query.fetch_one(&self.board.pool)).await.map(|Json(standing)| standing)
-    }
-
-    /// Ends an attempt whose aircraft is on the ground, however late, with its whole track.
-    pub async fn report(&self, attempt: i64, outcome: &Outcome, track: &[TrackPoint]) -> Result<(), Error> {
-        let query = sqlx::query("select artex.report($1, $2, $3, $4, $5, $6)")
-            .bind(&self.id)
-            .bind(attempt)
-            .bind(outcome.flown_m)
-            .bind(outcome.certain)
-            .bind(&outcome.reason)
-            .bind(Json(track));
-        in_time(query.execute(&self.board.pool)).await.map(drop)
-    }
-
-    /// Leaves the board, unless a task is still held.
-    pub async fn leave(&self) -> Result<(), Error> {
-        let query = sqlx::query("select artex.leave($1, $2)").bind(&self.id).bind(&self.session);
-        in_time(query.execute(&self.board.pool)).await.map(drop)
-    }
+/// What a sensor has noticed in flight.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alarm {
+    /// The sensor's name, which becomes the alert's kind.
+    pub sensor: String,
+    /// For people.
+    pub message: String,
+    /// Where the aircraft was.
+    #[serde(flatten)]
+    pub at: LatLon,
 }

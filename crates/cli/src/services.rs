@@ -1,6 +1,7 @@
 //! Commands that run until they are stopped.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -8,6 +9,7 @@ use artex_board::Signals;
 use artex_flight::{Endpoint, Link, Vehicle};
 use artex_mission::{AircraftProfile, LatLon, Limits};
 use artex_station::{Config, Database, Station, WebServer, init_logging_with_console};
+use artex_worker::ThermalCamera;
 use clap::Args;
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
@@ -67,7 +69,7 @@ pub struct Worker {
     /// Its name on the board
     #[arg(long)]
     id: String,
-    /// The aircraft's link: serial:COM3:57600, udpin:HOST:PORT, udpout:HOST:PORT or tcpout:HOST:PORT
+    /// The aircraft's link: serial:COM3:57600, udpin:HOST:PORT, udpout:HOST:PORT or tcpout:HOST:PORT; docs/aircraft.md has its options
     #[arg(long, value_name = "LINK", required_unless_present = "sim", conflicts_with_all = ["sim", "home", "speedup"])]
     connect: Option<Endpoint>,
     /// Fly a simulated aircraft in this process
@@ -81,6 +83,12 @@ pub struct Worker {
     speedup: f64,
     #[command(flatten)]
     battery: Battery,
+    /// A sensor that the aircraft carries, such as rgb or lidar; may be repeated
+    #[arg(long, value_name = "NAME")]
+    sensor: Vec<String>,
+    /// Read a thermal camera: a file that its software keeps writing, with the hottest °C in view
+    #[arg(long, value_name = "FILE")]
+    thermal: Option<std::path::PathBuf>,
 }
 
 impl Worker {
@@ -116,9 +124,11 @@ impl Worker {
     async fn work(self, config: &Config, database: &Database, stop: CancellationToken) -> anyhow::Result<()> {
         let worker = artex_worker::Config {
             id: self.id,
-            journal_dir: config.data_dir.join("journals"),
+            journal_dir: config.journal_dir(),
             full_battery_s: self.battery.profile().full_battery_s(Limits::default().reserve_percent),
             crew: None,
+            capabilities: self.sensor.iter().map(|name| (name.to_lowercase(), true.into())).collect(),
+            sensors: self.thermal.into_iter().map(|reading| Arc::new(ThermalCamera { reading }) as _).collect(),
         };
         let (board, signals) = (database.board.clone(), Signals::listen(&database.board));
         match (self.connect, self.home) {

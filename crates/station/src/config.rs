@@ -19,6 +19,11 @@ pub struct Config {
 }
 
 impl Config {
+    /// Where the workers on this computer keep their journals, and take orders without the database.
+    pub fn journal_dir(&self) -> PathBuf {
+        self.data_dir.join("journals")
+    }
+
     /// Reads `ARTEX_DATA_DIR`, `ARTEX_DATABASE_URL` and `ARTEX_OFFLINE`, and creates the data folder.
     pub fn from_env() -> anyhow::Result<Self> {
         let set = |name| env::var_os(name).filter(|value| !value.is_empty());

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::{Duration, Instant};
 
-use artex_board::{Board, Error, Job, Signals, TaskRow, Worker};
+use artex_board::{Alert, Board, Error, Job, TaskRow, Worker};
 use futures_util::Stream;
 use tokio::sync::{broadcast, watch};
 
@@ -11,7 +11,7 @@ use crate::{DatabaseStatus, Event};
 
 /// Heartbeats send no notification, so positions are read at the rate at which they are written.
 const TICK: Duration = Duration::from_millis(250);
-/// Jobs and tasks are read when notified, and this often for their progress or a lost notification.
+/// Jobs and tasks are read when the log grows, and this often for their progress and why they wait.
 const BOARD_POLL: Duration = Duration::from_secs(1);
 
 /// The present state of the board, and its changes as they come.
@@ -20,6 +20,7 @@ pub(crate) struct Feed {
     pub status: watch::Sender<DatabaseStatus>,
     board: watch::Sender<(Vec<Job>, Vec<TaskRow>)>,
     workers: watch::Sender<Vec<Worker>>,
+    alerts: watch::Sender<Vec<Alert>>,
     changes: broadcast::Sender<Event>,
 }
 
@@ -29,6 +30,7 @@ impl Feed {
             status: watch::Sender::new(DatabaseStatus::Starting),
             board: watch::Sender::default(),
             workers: watch::Sender::default(),
+            alerts: watch::Sender::default(),
             changes: broadcast::Sender::new(32),
         }
     }
@@ -36,10 +38,12 @@ impl Feed {
     /// The present state, then every change. A reader that falls behind skips to the present state again.
     pub(crate) fn events(&self) -> impl Stream<Item = Event> + Send + use<> {
         let (status, board, workers) = (self.status.subscribe(), self.board.subscribe(), self.workers.subscribe());
+        let alerts = self.alerts.subscribe();
         let present = move || {
             let (jobs, tasks) = board.borrow().clone();
             let (status, workers) = (status.borrow().clone(), workers.borrow().clone());
-            VecDeque::from([Event::Database { status }, Event::Board { jobs, tasks }, Event::Workers { workers }])
+            let alerts = Event::Alerts { alerts: alerts.borrow().clone() };
+            VecDeque::from([Event::Database { status }, Event::Board { jobs, tasks }, Event::Workers { workers }, alerts])
         };
         let changes = self.changes.subscribe();
         futures_util::stream::unfold((present(), changes, present), |(mut due, mut changes, present)| async {
@@ -69,19 +73,25 @@ impl Feed {
         self.set_status(DatabaseStatus::Starting);
         self.set_board(Vec::new(), Vec::new());
         self.set_workers(Vec::new());
+        self.set_alerts(Vec::new());
     }
 
     /// Follows a board until it cannot be read.
-    pub(crate) async fn follow(&self, board: &Board, mut signals: Signals) -> Result<(), Error> {
+    pub(crate) async fn follow(&self, board: &Board) -> Result<(), Error> {
         let mut ticks = tokio::time::interval(TICK);
         ticks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let mut board_due = Instant::now();
+        let (mut board_due, mut last_event) = (Instant::now(), None);
         // For each job that may still add to its trails, how many points of each attempt have been sent.
         let mut sent: HashMap<i64, HashMap<i64, usize>> = HashMap::new();
         loop {
             ticks.tick().await;
             let mut listing = None;
-            if signals.board_changed() || Instant::now() >= board_due {
+            let latest = Some(board.last_event().await?);
+            let has_news = std::mem::replace(&mut last_event, latest) != latest;
+            if has_news {
+                self.set_alerts(board.alerts(false).await?);
+            }
+            if has_news || Instant::now() >= board_due {
                 board_due = Instant::now() + BOARD_POLL;
                 let jobs = board.jobs().await?;
                 let tasks = board.tasks(&jobs.iter().map(|job| job.id).collect::<Vec<_>>()).await?;
@@ -122,6 +132,10 @@ impl Feed {
 
     fn set_workers(&self, workers: Vec<Worker>) {
         self.publish(&self.workers, workers, |workers| Event::Workers { workers });
+    }
+
+    fn set_alerts(&self, alerts: Vec<Alert>) {
+        self.publish(&self.alerts, alerts, |alerts| Event::Alerts { alerts });
     }
 
     fn publish<T: Clone + PartialEq>(&self, present: &watch::Sender<T>, value: T, event: impl FnOnce(T) -> Event) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use artex_board::{Board, Flyers, NewJob, Signals};
+use artex_board::{Board, Flyers, NewJob, Signals, Terms};
 use artex_mission::{Mission, Plan};
 use futures_util::{Stream, StreamExt};
 use tokio::sync::{Mutex, watch};
@@ -16,7 +16,7 @@ use crate::rehearsal::Rehearsal;
 use crate::tiles::Tiles;
 use crate::{Config, Crew, Database, DatabaseStatus, ElevationStore, Event, database};
 
-const UPKEEP_EVERY: Duration = Duration::from_secs(1);
+const TIDY_EVERY: Duration = Duration::from_secs(2);
 const RETRY_EVERY: Duration = Duration::from_secs(2);
 
 /// A handle on the station. Clones share it.
@@ -32,21 +32,33 @@ pub(crate) struct Inner {
     in_use: watch::Sender<Option<(Database, Signals)>>,
     /// Held while the database is being chosen.
     choosing: Mutex<()>,
+    /// How many submissions are being planned.
+    planning: watch::Sender<usize>,
     rehearsals: TaskTracker,
     supervisor: TaskTracker,
     stop: CancellationToken,
+}
+
+/// Leave to plan one submission, until dropped.
+pub(crate) struct Turn(watch::Sender<usize>);
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.0.send_modify(|count| *count -= 1);
+    }
 }
 
 impl Station {
     /// Returns at once; the database starts in the background. Call it inside a tokio runtime.
     pub fn start(config: Config) -> Self {
         let station = Self(Arc::new(Inner {
-            elevation: ElevationStore::new(&config.data_dir),
+            elevation: ElevationStore::open(&config),
             tiles: Tiles::new(&config),
             config,
             feed: Feed::new(),
             in_use: watch::Sender::new(None),
             choosing: Mutex::new(()),
+            planning: watch::Sender::new(0),
             rehearsals: TaskTracker::new(),
             supervisor: TaskTracker::new(),
             stop: CancellationToken::new(),
@@ -100,23 +112,46 @@ impl Station {
         })
     }
 
-    /// Posts a plan, and starts its simulators if it has its own. Returns the job's id.
+    /// Ends when the station shuts down or moves to another database.
+    pub(crate) fn leaves_board(&self) -> impl Future<Output = ()> + Send + use<> {
+        let (mut in_use, stop) = (self.0.in_use.subscribe(), self.0.stop.clone());
+        async move { drop(stop.run_until_cancelled(in_use.changed()).await) }
+    }
+
+    /// Waits until fewer submissions are being planned than the board's setting allows.
+    pub(crate) async fn turn_to_plan(&self) -> Result<Turn, ApiError> {
+        let most = self.board().await?.setting("planner.max_concurrent_tasks").await?.number as usize;
+        let mut planning = self.0.planning.subscribe();
+        let take = |count: &mut usize| (*count < most).then(|| *count += 1).is_some();
+        while !self.0.planning.send_if_modified(take) {
+            let _ = planning.changed().await;
+        }
+        Ok(Turn(self.0.planning.clone()))
+    }
+
+    /// Posts a plan to fly at once, and starts its simulators if it has its own. Returns the job's id.
     pub async fn submit(&self, mission: &Mission, plan: &Plan, crew: Crew) -> Result<i64, ApiError> {
+        Ok(self.submit_on(mission, plan, crew, &Terms::default()).await?[0])
+    }
+
+    /// As [`Self::submit`], with one job for each of the terms' times.
+    pub async fn submit_on(&self, mission: &Mission, plan: &Plan, crew: Crew, terms: &Terms) -> Result<Vec<i64>, ApiError> {
         let (flyers, rehearsal) = match crew {
             Crew::OwnSimulators { count, speedup } => {
-                let rehearsal = Rehearsal::new(plan, count, speedup);
+                let rehearsal = Rehearsal::new(mission, plan, count, speedup);
                 (Flyers::OwnSimulators, Some(rehearsal.map_err(|error| ApiError::new(ErrorCode::BadRequest, error))?))
             }
             Crew::AnySimulators => (Flyers::AnySimulator, None),
             Crew::Live => (Flyers::Live, None),
         };
         let (Database { board, .. }, signals) = self.ready().await?;
-        let job = board.post(NewJob { mission, plan, flyers, dependencies: &[] }).await?;
-        tracing::info!(job, sorties = plan.sorties.len(), ?crew, "posted");
-        if let Some(rehearsal) = rehearsal {
-            self.0.rehearsals.spawn(rehearsal.run(job, board, signals, self.0.stop.clone()));
+        let posted = board.submit(NewJob { mission, plan, flyers, dependencies: &[] }, terms).await?;
+        tracing::info!(?posted, sorties = plan.sorties.len(), ?crew, "posted");
+        if let Some(rehearsal) = rehearsal.filter(|_| posted.fresh) {
+            let journal_dir = self.0.config.journal_dir();
+            self.0.rehearsals.spawn(rehearsal.run(posted.ids[0], journal_dir, board, signals, self.0.stop.clone()));
         }
-        Ok(job)
+        Ok(posted.ids)
     }
 
     /// Moves to another database, if it can be used. Otherwise nothing changes.
@@ -151,7 +186,7 @@ impl Inner {
             let present = in_use.borrow_and_update().clone();
             let serve_until_lost = async {
                 let served = match present {
-                    Some((database, signals)) => self.serve(&database, signals).await,
+                    Some((database, _)) => self.serve(&database).await,
                     None => located,
                 };
                 if let Err(error) = served {
@@ -175,21 +210,36 @@ impl Inner {
         Ok(())
     }
 
-    async fn serve(&self, database: &Database, signals: Signals) -> anyhow::Result<()> {
+    async fn serve(&self, database: &Database) -> anyhow::Result<()> {
         if database.prepare().await.is_err() {
             database.revive().await?;
             database.prepare().await?;
         }
+        let board = &database.board;
+        // Before anything is shown, so that workers cut off by an outage are given their time to come back.
+        board.upkeep().await?;
         self.feed.set_status(DatabaseStatus::Ready { server: database.server.clone() });
         let upkeep = async {
             loop {
-                database.board.upkeep().await?;
-                tokio::time::sleep(UPKEEP_EVERY).await;
+                tokio::time::sleep(Board::UPKEEP_EVERY).await;
+                board.upkeep().await?;
+            }
+        };
+        // Apart from upkeep, which a stuck transaction may be holding up.
+        let tidy = async {
+            loop {
+                if board.is_keeper()
+                    && let Err(error) = board.tidy().await
+                {
+                    tracing::warn!(%error, "cannot tidy the board");
+                }
+                tokio::time::sleep(TIDY_EVERY).await;
             }
         };
         Ok(tokio::select! {
-            lost = self.feed.follow(&database.board, signals) => lost,
+            lost = self.feed.follow(board) => lost,
             lost = upkeep => lost,
+            never = tidy => never,
         }?)
     }
 }

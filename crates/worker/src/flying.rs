@@ -2,12 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use artex_board::{Order, Phase, Progress};
-use artex_flight::{Mode, Program};
+use artex_board::{Alarm, Order, Phase, Progress};
+use artex_flight::{Mode, Program, State};
 use tokio::time::MissedTickBehavior;
 
 use crate::follower::{Follower, Place};
 use crate::journal::Journal;
+use crate::local_orders;
+use crate::sensor::Watch;
 use crate::worker::Worker;
 
 const JOURNAL_EVERY: Duration = Duration::from_millis(200);
@@ -62,6 +64,7 @@ impl Worker {
         let mut journal_time = tokio::time::interval(JOURNAL_EVERY);
         journal_time.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut obeying = std::pin::pin!(self.obey(journal.sortie.attempt));
+        let mut watch = Watch::new(&self.config.sensors);
         loop {
             tokio::select! {
                 // The launch goes first, so that it is there for even the earliest order to stop.
@@ -78,6 +81,7 @@ impl Worker {
                         complete: state.mission_complete,
                     });
                     follower.observe(&state, place);
+                    self.sense(&mut watch, journal, &state).await;
                     was_armed |= state.armed;
                     let is_settled = launch_ended_at.is_some_and(|at| was_armed || state.heard_at > at + ARMING_DOUBT);
                     if !state.armed && state.on_ground && is_settled {
@@ -92,6 +96,14 @@ impl Worker {
         }
         journal.advance(follower.mark, follower.take_points()).await;
         journal.end(outcome).await;
+    }
+
+    /// Journals what the sensors detect, so that it reaches the board however late.
+    async fn sense(&self, watch: &mut Watch<'_>, journal: &mut Journal, state: &State) {
+        for (sensor, detection) in watch.news(&journal.sortie.needs, state) {
+            tracing::warn!(sensor, "{}", detection.message);
+            journal.alarm(Alarm { sensor: sensor.to_owned(), message: detection.message, at: state.position }).await;
+        }
     }
 
     /// Writes progress to the journal, and then hands it to the heartbeat.
@@ -118,15 +130,25 @@ impl Worker {
                 track,
             });
         });
+        self.pulse.remaining_s.send_replace(follower.mark.departure.is_none().then(|| follower.planned_s_left()));
+        self.pulse.alarms.send_modify(|alarms| alarms.extend(journal.alarms.iter().skip(alarms.len()).cloned()));
     }
 
     /// Carries out the operator's orders as they come. A later one cuts an earlier one short.
     async fn obey(&self, attempt: i64) -> ! {
         let mut orders = self.pulse.order.subscribe();
+        let mut listen_locally = std::pin::pin!(async {
+            loop {
+                tokio::time::sleep(local_orders::LOOK_EVERY).await;
+                if let Some(order) = local_orders::take(&self.folder.path) {
+                    self.pulse.order.send_replace(Some((attempt, order)));
+                }
+            }
+        });
         loop {
             let order = orders.borrow_and_update().filter(|(about, ..)| *about == attempt);
             let carry_out = async {
-                if let Some((_, _, order)) = order {
+                if let Some((_, order)) = order {
                     tracing::info!(?order, "ordered");
                     let failure = self.carry_out(order).await.err().map(|cause| format!("{order:?} failed: {cause}"));
                     self.pulse.show(Phase::Flying, failure);
@@ -136,6 +158,7 @@ impl Worker {
             tokio::select! {
                 _ = orders.changed() => {}
                 () = carry_out => {}
+                () = &mut listen_locally => {}
             }
         }
     }
@@ -195,7 +218,7 @@ mod tests {
 
     async fn order_during_launch(stall_at: MavCmd, order: Order) {
         let (dir, (stalls, mut stalled)) = (tempfile::tempdir().unwrap(), tokio::sync::mpsc::channel(1));
-        let config = Config { id: "w1".into(), journal_dir: dir.path().into(), full_battery_s: 1600.0, crew: None };
+        let config = Config { id: "w1".into(), journal_dir: dir.path().into(), full_battery_s: 1600.0, ..Config::default() };
         let folder = Folder::open(dir.path(), "w1").await.unwrap();
         let board = Board::lazy(PgConnectOptions::new().socket(dir.path()));
         let session = WorkerSession { board, id: config.id.clone(), session: folder.session.clone() };
@@ -209,7 +232,7 @@ mod tests {
             stalled.recv().await;
             let mut progress = worker.pulse.progress.subscribe();
             progress.wait_for(|now| now.as_ref().is_some_and(|now| now.flight_left_s.is_some())).await.unwrap();
-            worker.pulse.order.send_replace(Some((sortie().attempt, 1, order)));
+            worker.pulse.order.send_replace(Some((sortie().attempt, order)));
         };
         tokio::join!(worker.fly(&mut journal, program), operator);
         assert_eq!(journal.outcome.unwrap().reason.unwrap(), "an order stopped the take-off");

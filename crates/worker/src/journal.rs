@@ -7,13 +7,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use artex_board::Outcome;
-use artex_mission::{Flight, TrackPoint};
+use artex_board::{Alarm, Outcome};
+use artex_mission::{Flight, Needs, TrackPoint};
 use serde::{Deserialize, Serialize};
 use tokio::fs::{self, File};
 use tokio::io::AsyncWriteExt;
 
 use crate::follower::Mark;
+
+pub(crate) const FOLDER_PREFIX: &str = "worker-";
+
+pub(crate) fn is_journal(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "jsonl")
+}
 
 /// What is about to be launched.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +29,7 @@ pub(crate) struct Sortie {
     pub from_m: f64,
     pub to_m: f64,
     pub flight: Flight,
+    pub needs: Needs,
     /// `None` for a real aircraft.
     pub speedup: Option<f64>,
     /// The autopilot's clock just before arming.
@@ -32,15 +39,16 @@ pub(crate) struct Sortie {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Record {
-    Begun(Sortie),
+    Begun(Box<Sortie>),
     Progress(Mark, Vec<TrackPoint>),
+    Alarm(Alarm),
     Ended(Outcome),
 }
 
 /// A worker's own folder, locked for as long as this lives.
 #[derive(Debug)]
 pub(crate) struct Folder {
-    path: PathBuf,
+    pub path: PathBuf,
     /// Stays the same across restarts, so that the board lets a restarted worker straight back in.
     pub session: String,
     _lock: std::fs::File,
@@ -52,7 +60,7 @@ impl Folder {
             (1..=64).contains(&id.chars().count()) && id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
             "a worker's id is 1 to 64 letters, digits, - and _"
         );
-        let path = parent.join(format!("worker-{id}"));
+        let path = parent.join(format!("{FOLDER_PREFIX}{id}"));
         fs::create_dir_all(&path).await.with_context(|| format!("cannot create {}", path.display()))?;
         let lock = File::create(path.join("lock")).await?.into_std().await;
         if lock.try_lock().is_err() {
@@ -73,7 +81,7 @@ impl Folder {
     pub(crate) async fn begin(&self, sortie: Sortie) -> io::Result<Journal> {
         let path = self.path.join(format!("{}-{}.jsonl", sortie.board, sortie.attempt));
         let mut journal = Journal::new(File::create(&path).await?, path, sortie.clone());
-        journal.append(&Record::Begun(sortie)).await?;
+        journal.append(&Record::Begun(sortie.into())).await?;
         // A new file survives a power cut only once its folder is synced too.
         #[cfg(unix)]
         File::open(&self.path).await?.sync_all().await?;
@@ -85,7 +93,7 @@ impl Folder {
         let mut journals = Vec::new();
         let mut entries = fs::read_dir(&self.path).await?;
         while let Some(entry) = entries.next_entry().await? {
-            if entry.path().extension().is_some_and(|ending| ending == "jsonl") {
+            if is_journal(&entry.path()) {
                 journals.extend(Journal::reopen(entry.path()).await?);
             }
         }
@@ -101,13 +109,14 @@ pub(crate) struct Journal {
     pub sortie: Sortie,
     pub mark: Mark,
     pub track: Vec<TrackPoint>,
+    pub alarms: Vec<Alarm>,
     pub outcome: Option<Outcome>,
 }
 
 impl Journal {
     fn new(file: File, path: PathBuf, sortie: Sortie) -> Self {
         let mark = Mark { flown_m: sortie.from_m, ..Mark::default() };
-        Self { file, path, sortie, mark, track: Vec::new(), outcome: None }
+        Self { file, path, sortie, mark, track: Vec::new(), alarms: Vec::new(), outcome: None }
     }
 
     /// `None` if the first record is torn, in which case no launch was asked for.
@@ -117,13 +126,17 @@ impl Journal {
         let Some(Record::Begun(sortie)) = records.next() else {
             return Ok(None);
         };
-        let mut journal = Self::new(File::options().append(true).open(&path).await?, path, sortie);
+        let mut journal = Self::new(File::options().append(true).open(&path).await?, path, *sortie);
         records.for_each(|record| journal.absorb(record));
         Ok(Some(journal))
     }
 
     pub(crate) async fn advance(&mut self, mark: Mark, points: Vec<TrackPoint>) {
         self.record(Record::Progress(mark, points)).await;
+    }
+
+    pub(crate) async fn alarm(&mut self, alarm: Alarm) {
+        self.record(Record::Alarm(alarm)).await;
     }
 
     pub(crate) async fn end(&mut self, outcome: Outcome) {
@@ -145,6 +158,7 @@ impl Journal {
                 self.mark = mark;
                 self.track.extend(points);
             }
+            Record::Alarm(alarm) => self.alarms.push(alarm),
             Record::Ended(outcome) => self.outcome = Some(outcome),
         }
     }
@@ -181,7 +195,7 @@ mod tests {
         let folder = Folder::open(parent.path(), "w1").await.unwrap();
         let flight = Flight { points: Vec::new(), return_height_m: 30.0, ..Flight::default() };
         let sortie =
-            Sortie { board: "b".into(), attempt: 7, from_m: 5.0, to_m: 90.0, flight, speedup: None, boot_s: 1.0 };
+            Sortie { board: "b".into(), attempt: 7, from_m: 5.0, to_m: 90.0, flight, needs: Needs::default(), speedup: None, boot_s: 1.0 };
         let mut journal = folder.begin(sortie.clone()).await.unwrap();
         journal.advance(Mark { flown_m: 40.0, ..Mark::default() }, Vec::new()).await;
         journal.file.write_all(b"\n{\"progress\":[{\"flown_m\":8").await.unwrap();

@@ -8,6 +8,7 @@ use artex_board::{Airborne, Claim, Launch, Outcome, Phase, Signals, Standing};
 use artex_flight::{Identity, Program};
 use artex_mission::{Flight, LatLon};
 
+use crate::ThermalCamera;
 use crate::journal::{Journal, Sortie};
 use crate::worker::Worker;
 
@@ -39,6 +40,10 @@ impl Worker {
         signals: &mut Signals,
     ) -> Result<(Journal, Program), GiveBack> {
         self.pulse.show(Phase::Preparing, None);
+        let reads_heat = self.config.sensors.iter().any(|sensor| sensor.name() == ThermalCamera::NAME);
+        if claim.task.needs.alarm_temp.is_some() && identity.simulator_speedup.is_none() && !reads_heat {
+            return Err(unfit("it has a thermal alarm, and this worker reads no thermal camera"));
+        }
         let claim = Arc::new(claim);
         let pad = self.fit_aircraft()?.0.position;
         let mut loaded: Option<Loaded> = None;
@@ -59,8 +64,9 @@ impl Worker {
                 }
             };
             let usable_s = self.config.full_battery_s * (battery_percent - claim.task.limits.reserve_percent) / 100.0;
-            if flight.duration_s() > usable_s {
-                let (needs, has) = (flight.duration_s() / 60.0, usable_s.max(0.0) / 60.0);
+            let battery_s = claim.task.battery_s(flight.duration_s());
+            if battery_s > usable_s {
+                let (needs, has) = (battery_s / 60.0, usable_s.max(0.0) / 60.0);
                 return Err(Some(format!("from this pad it takes {needs:.1} min, and the charge covers {has:.1}")));
             }
 
@@ -82,6 +88,7 @@ impl Worker {
                 from_m: claim.from_m,
                 to_m: claim.to_m,
                 flight: held.flight.clone(),
+                needs: claim.task.needs.clone(),
                 speedup: identity.simulator_speedup,
                 boot_s: self.fit_aircraft()?.0.boot_s,
             };
@@ -129,9 +136,9 @@ impl Worker {
         let reason = match self.session.launch(launch).await {
             Ok(Standing::Launched) if asked.elapsed() < ARM_WITHIN => return Ok(Some(journal)),
             Ok(Standing::Launched) => "The board confirmed the launch too late to arm.".to_owned(),
-            Ok(_) => {
+            Ok(standing) => {
                 journal.discard().await;
-                return Ok(None);
+                return if standing == Standing::Unfit { Err(unfit("it lacks the free storage")) } else { Ok(None) };
             }
             // It may have been committed all the same, so the board must be told that nothing flew.
             Err(error) => format!("The launch could not be committed: {error}"),

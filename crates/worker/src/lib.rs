@@ -8,15 +8,24 @@ mod flying;
 mod follower;
 mod journal;
 mod launch;
+mod load;
+mod local_orders;
 mod pulse;
+mod sensor;
+mod thermal;
 mod worker;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use artex_board::Capabilities;
+pub use local_orders::order_locally;
+pub use sensor::{Detection, Sensor};
+pub use thermal::ThermalCamera;
 pub use worker::run;
 
 /// Who a worker is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Default)]
 pub struct Config {
     /// Its name on the board: up to 64 letters, digits, `-` and `_`.
     pub id: String,
@@ -26,6 +35,10 @@ pub struct Config {
     pub full_battery_s: f64,
     /// Set for a simulator that was started for one rehearsal.
     pub crew: Option<Crew>,
+    /// What it has beside its `sensors` and what it measures of its computer, such as `rgb: true`.
+    pub capabilities: Capabilities,
+    /// The sensors that it reads in flight.
+    pub sensors: Vec<Arc<dyn Sensor>>,
 }
 
 /// A simulator's place in the rehearsal that it was started for.

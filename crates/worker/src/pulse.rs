@@ -1,15 +1,14 @@
 //! The heartbeat. It runs beside the work, so that neither a slow radio nor a lost database holds up the other.
 
-use std::sync::{LazyLock, Mutex};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use artex_board::{FlightMode, LoadMetrics, Order, Phase, Progress, Status, Telemetry, WorkerSession};
+use artex_board::{Alarm, Capabilities, FlightMode, LoadMetrics, Order, Phase, Progress, Reply, Status, Telemetry, WorkerSession};
 use artex_flight::{Mode, State};
-use sysinfo::System;
 use tokio::sync::{Notify, watch};
 
-use crate::Config;
 use crate::backoff::Backoff;
+use crate::{Config, load};
 
 const ON_THE_GROUND: Duration = Duration::from_secs(1);
 const IN_FLIGHT: Duration = Duration::from_millis(250);
@@ -33,18 +32,38 @@ pub(crate) struct Pulse {
     /// Holds the whole track; each beat sends what the board lacks.
     pub progress: watch::Sender<Option<Progress>>,
     pub contact: watch::Sender<Contact>,
-    /// The latest order, with its attempt and number.
-    pub order: watch::Sender<Option<(i64, u32, Order)>>,
+    /// All the alarms of the attempt in `progress`.
+    pub alarms: watch::Sender<Vec<Alarm>>,
+    /// The planned flying time that is left of it.
+    pub remaining_s: watch::Sender<Option<f64>>,
+    /// The latest order, with its attempt.
+    pub order: watch::Sender<Option<(i64, Order)>>,
+    /// The board's last answer.
+    pub reply: watch::Sender<Reply>,
+    journal_dir: PathBuf,
     hurry: Notify,
+}
+
+/// What has passed between worker and board about one attempt.
+#[derive(Debug, Default)]
+struct Exchanged {
+    attempt: i64,
+    track_points: usize,
+    alarms: usize,
+    order_number: u32,
 }
 
 impl Pulse {
     pub(crate) fn new(config: &Config) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let measured = [("cpu_cores".into(), cores.into()), ("full_battery_s".into(), config.full_battery_s.into())];
+        let mut capabilities = Capabilities::from(measured);
+        capabilities.extend(config.sensors.iter().map(|sensor| (sensor.name().to_owned(), true.into())));
+        capabilities.extend(config.capabilities.clone());
         let status = Status {
             crew: config.crew.as_ref().map_or(0, |crew| crew.job),
             stands_for: config.crew.as_ref().and_then(|crew| crew.stands_for.clone()),
-            capabilities: [("cpu_cores".to_owned(), cores.into())].into_iter().collect(),
+            capabilities,
             ..Status::default()
         };
         Self {
@@ -52,6 +71,10 @@ impl Pulse {
             progress: watch::Sender::new(None),
             contact: watch::Sender::new(Contact::Lost),
             order: watch::Sender::new(None),
+            alarms: watch::Sender::default(),
+            remaining_s: watch::Sender::default(),
+            reply: watch::Sender::default(),
+            journal_dir: config.journal_dir.clone(),
             hurry: Notify::new(),
         }
     }
@@ -67,6 +90,13 @@ impl Pulse {
         });
     }
 
+    /// Stops speaking of an attempt.
+    pub(crate) fn forget_attempt(&self) {
+        self.alarms.send_replace(Vec::new());
+        self.remaining_s.send_replace(None);
+        self.progress.send_replace(None);
+    }
+
     pub(crate) fn show_live(&self, live: Option<bool>) {
         self.status.send_modify(|status| status.live = live);
     }
@@ -74,14 +104,15 @@ impl Pulse {
     /// Beats until dropped.
     pub(crate) async fn beat(&self, session: &WorkerSession, aircraft: watch::Receiver<Option<State>>) -> ! {
         let mut backoff = Backoff::default();
-        let mut stored = (0, 0);
+        let mut exchanged = Exchanged::default();
         loop {
-            let telemetry = aircraft.borrow().as_ref().map(telemetry);
-            let pause = match self.beat_once(session, telemetry, &mut stored).await {
+            let telemetry = aircraft.borrow().as_ref().map(|state| telemetry(state, *self.remaining_s.borrow()));
+            let pause = match self.beat_once(session, telemetry, &mut exchanged).await {
                 Ok(contact) => {
                     backoff = Backoff::default();
                     self.set_contact(contact);
-                    if self.status.borrow().phase == Phase::Flying { IN_FLIGHT } else { ON_THE_GROUND }
+                    let is_flying = self.status.borrow().phase == Phase::Flying;
+                    if is_flying && !self.reply.borrow().crowded { IN_FLIGHT } else { ON_THE_GROUND }
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot reach the board");
@@ -97,35 +128,44 @@ impl Pulse {
         }
     }
 
-    /// `stored` is an attempt, and how many of its track points the board has.
     async fn beat_once(
         &self,
         session: &WorkerSession,
         telemetry: Option<Telemetry>,
-        stored: &mut (i64, usize),
+        exchanged: &mut Exchanged,
     ) -> Result<Contact, artex_board::Error> {
         if !matches!(*self.contact.borrow(), Contact::With(_)) {
             session.board.prepare().await?;
         }
         let battery_percent = telemetry.as_ref().and_then(|telemetry| telemetry.battery_percent);
-        let load_metrics = LoadMetrics { battery_percent, ..computer_load() };
+        let load_metrics = LoadMetrics { battery_percent, ..load::measure(&self.journal_dir) };
         let status = Status { telemetry, load_metrics, ..self.status.borrow().clone() };
         let progress = self.progress.borrow().as_ref().map(|whole| {
-            let track_first = if stored.0 == whole.attempt { stored.1.min(whole.track.len()) } else { 0 };
+            if exchanged.attempt != whole.attempt {
+                *exchanged = Exchanged { attempt: whole.attempt, ..Exchanged::default() };
+            }
+            let track_first = exchanged.track_points.min(whole.track.len());
             Progress { board: whole.board.clone(), track_first, track: whole.track[track_first..].to_vec(), ..*whole }
         });
+        let alarms = self.alarms.borrow().get(exchanged.alarms..).unwrap_or_default().to_vec();
         let reply = session.heartbeat(&status, progress.as_ref()).await?;
         if reply.id_taken {
             return Ok(Contact::Refused(format!("another worker with the id {} is on the board", session.id)));
         }
-        if let Some(Progress { attempt, .. }) = progress {
-            *stored = (attempt, reply.track_points);
-            if let Some((number, order)) = reply.order {
-                let latest = Some((attempt, number, order));
-                self.order.send_if_modified(|known| std::mem::replace(known, latest) != latest);
+        if let Some(Progress { attempt, .. }) = progress.filter(|progress| progress.board == reply.board) {
+            exchanged.track_points = reply.track_points;
+            if let Some((number, order)) = reply.order.filter(|(number, _)| *number != exchanged.order_number) {
+                exchanged.order_number = number;
+                self.order.send_replace(Some((attempt, order)));
+            }
+            for alarm in &alarms {
+                session.alarm(attempt, exchanged.alarms, alarm).await?;
+                exchanged.alarms += 1;
             }
         }
-        Ok(Contact::With(reply.board))
+        let contact = Contact::With(reply.board.clone());
+        self.reply.send_replace(reply);
+        Ok(contact)
     }
 
     fn set_contact(&self, contact: Contact) {
@@ -137,7 +177,7 @@ pub(crate) fn link_is_lost(state: &State) -> bool {
     state.heard_at.elapsed() > LINK_TIMEOUT
 }
 
-fn telemetry(state: &State) -> Telemetry {
+fn telemetry(state: &State, remaining_s: Option<f64>) -> Telemetry {
     Telemetry {
         lat: state.position.lat,
         lon: state.position.lon,
@@ -145,6 +185,9 @@ fn telemetry(state: &State) -> Telemetry {
         heading_deg: state.heading_deg,
         speed_m_s: state.speed_m_s,
         battery_percent: state.battery_percent,
+        wind_m_s: None,
+        has_fix: state.has_fix,
+        remaining_s,
         armed: state.armed,
         mode: match state.mode {
             Mode::Mission => FlightMode::Mission,
@@ -155,24 +198,5 @@ fn telemetry(state: &State) -> Telemetry {
             Mode::Pilot => FlightMode::Pilot,
         },
         link_lost: link_is_lost(state),
-    }
-}
-
-/// Measured at most once a second for all the workers in this process.
-fn computer_load() -> LoadMetrics {
-    static METER: LazyLock<Option<Mutex<(System, Option<Instant>)>>> =
-        LazyLock::new(|| Some(Mutex::new((System::new().ok()?, None))));
-    let Some(Ok(mut meter)) = METER.as_ref().map(Mutex::lock) else { return LoadMetrics::default() };
-    let (system, measured) = &mut *meter;
-    if measured.is_none_or(|then| then.elapsed() >= Duration::from_secs(1)) {
-        system.refresh_cpu_usage();
-        system.refresh_memory();
-        *measured = Some(Instant::now());
-    }
-    let memory_percent = 100.0 * system.used_memory() as f32 / system.total_memory().max(1) as f32;
-    LoadMetrics {
-        cpu_percent: Some(system.global_cpu_usage()),
-        memory_percent: Some(memory_percent),
-        battery_percent: None,
     }
 }

@@ -8,15 +8,14 @@ use artex_flight::{Identity, State, Vehicle};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use crate::Config;
 use crate::backoff::Backoff;
 use crate::journal::{Folder, Journal};
+use crate::launch::GiveBack;
 use crate::pulse::{Contact, Pulse, link_is_lost};
+use crate::{Config, load};
 
 /// Notifications can be lost, and a fresh battery sends none.
 const POLL: Duration = Duration::from_secs(1);
-/// How long a task that this aircraft could not fly is left to others.
-const DECLINE_FOR: Duration = Duration::from_secs(30);
 /// After a launch that came to nothing, a sounder aircraft gets the first chance at the remainder.
 const REST_AFTER_FAULT: Duration = Duration::from_secs(10);
 /// Below this, an aircraft with nothing to do is shown as waiting for a battery.
@@ -29,6 +28,13 @@ pub(crate) struct Worker {
     pub folder: Folder,
     pub pulse: Pulse,
     pub stop: CancellationToken,
+}
+
+/// How a claim ended.
+enum Ending {
+    /// With the next claim, if the report brought one.
+    Flown(Option<Box<Claim>>),
+    GivenBack(GiveBack),
 }
 
 /// Serves one aircraft until `stop` is cancelled and any sortie under way has ended.
@@ -65,19 +71,24 @@ impl Worker {
             if journal.outcome.is_none() {
                 self.reattach(&mut journal).await;
             }
-            self.report(journal).await?;
+            self.report(journal, None).await?;
         }
         let mut declined: Vec<(i64, Instant, String)> = Vec::new();
         let mut identity = None;
         while !self.stop.is_cancelled() {
-            declined.retain(|(_, when, _)| when.elapsed() < DECLINE_FOR);
+            let replan_s = self.pulse.reply.borrow().replan_s;
+            declined.retain(|(_, when, _)| when.elapsed().as_secs_f64() < replan_s);
             let Some(board) = self.reach_board().await? else { break };
             let skipped: Vec<i64> = declined.iter().map(|(task, ..)| *task).collect();
             match self.claim(&mut identity, &skipped).await {
                 Ok(Some((claim, identity))) => {
-                    let task = claim.task_id;
-                    if let Some(reason) = self.attempt(board, claim, identity, &mut signals).await? {
-                        declined.push((task, Instant::now(), reason));
+                    let mut next = Some(claim);
+                    while let Some(claim) = next.take() {
+                        let task = claim.task_id;
+                        match self.attempt(&board, claim, identity, &skipped, &mut signals).await? {
+                            Ending::Flown(claim) => next = claim.map(|claim| *claim),
+                            Ending::GivenBack(reason) => declined.extend(reason.map(|why| (task, Instant::now(), why))),
+                        }
                     }
                     continue;
                 }
@@ -105,46 +116,50 @@ impl Worker {
             None => self.identify().await?,
         };
         *known = Some(identity);
-        let (state, battery_percent) = self.fit_aircraft()?;
-        let claimant = Claimant {
-            live: identity.simulator_speedup.is_none(),
-            position: state.position,
-            battery_percent,
-            full_battery_s: self.config.full_battery_s,
-            declined,
-        };
-        let claim = self.session.claim(claimant).await.map_err(|error| error.to_string())?;
+        let slow_down = self.slow_down();
+        if !slow_down.is_zero() {
+            tokio::time::sleep(slow_down).await;
+        }
+        let claim = self.session.claim(self.claimant(identity, declined)?).await.map_err(|error| error.to_string())?;
         Ok(claim.map(|claim| (claim, known.take().unwrap_or(identity))))
     }
 
-    /// Sees one claim through. Returns the reason if this aircraft cannot fly it.
+    /// A rehearsal's own simulators share one computer, so there is nobody to leave the work to.
+    fn slow_down(&self) -> Duration {
+        if self.config.crew.is_some() { Duration::ZERO } else { load::slow_down(load::measure(&self.folder.path)) }
+    }
+
+    fn claimant<'a>(&self, identity: Identity, declined: &'a [i64]) -> Result<Claimant<'a>, String> {
+        let (state, battery_percent) = self.fit_aircraft()?;
+        let (live, full_battery_s) = (identity.simulator_speedup.is_none(), self.config.full_battery_s);
+        Ok(Claimant { live, position: state.position, battery_percent, full_battery_s, declined })
+    }
+
+    /// Sees one claim through.
     async fn attempt(
         &self,
-        board: String,
+        board: &str,
         claim: Claim,
         identity: Identity,
+        declined: &[i64],
         signals: &mut Signals,
-    ) -> anyhow::Result<Option<String>> {
+    ) -> anyhow::Result<Ending> {
         let (attempt, flown_m) = (claim.attempt, claim.from_m);
         tracing::info!(task = claim.task_id, attempt, "claimed");
-        self.pulse.progress.send_replace(Some(Progress {
-            board: board.clone(),
-            attempt,
-            flown_m,
-            ..Progress::default()
-        }));
-        let declined = match self.prepare(board, claim, identity, signals).await {
+        self.pulse.progress.send_replace(Some(Progress { board: board.into(), attempt, flown_m, ..Progress::default() }));
+        match self.prepare(board.into(), claim, identity, signals).await {
             Ok((mut journal, program)) => {
                 if journal.outcome.is_none() {
                     self.fly(&mut journal, program).await;
                 }
                 let fault = journal.outcome.as_ref().filter(|_| !journal.mark.under_way).map(|end| end.reason.clone());
-                self.report(journal).await?;
+                let goes_on = fault.is_none() && !self.stop.is_cancelled() && self.slow_down().is_zero();
+                let next = self.report(journal, self.claimant(identity, declined).ok().filter(|_| goes_on)).await?;
                 if let Some(reason) = fault {
                     self.pulse.show(Phase::NotReady, reason);
                     self.stop.run_until_cancelled(tokio::time::sleep(REST_AFTER_FAULT)).await;
                 }
-                None
+                Ok(Ending::Flown(next.map(Box::new)))
             }
             Err(reason) => {
                 let for_board = reason.as_ref().map(|reason| format!("{} declined it: {reason}", self.config.id));
@@ -153,22 +168,24 @@ impl Worker {
                 if let Err(error) = self.session.report(attempt, &outcome, &[]).await {
                     tracing::warn!(%error, "cannot give the task back");
                 }
-                reason
+                self.pulse.forget_attempt();
+                Ok(Ending::GivenBack(reason))
             }
-        };
-        self.pulse.progress.send_replace(None);
-        Ok(declined)
+        }
     }
 
     /// Hands a finished journal to its board, however long that takes. It stays on disk if the worker
-    /// is stopped first, or now serves another board.
-    async fn report(&self, journal: Journal) -> anyhow::Result<()> {
-        let Some(outcome) = &journal.outcome else { return Ok(()) };
+    /// is stopped first, or now serves another board. With a `claimant`, the first try asks for the next task too.
+    async fn report(&self, journal: Journal, mut claimant: Option<Claimant<'_>>) -> anyhow::Result<Option<Claim>> {
+        let Some(outcome) = &journal.outcome else { return Ok(None) };
         tracing::info!(attempt = journal.sortie.attempt, outcome.flown_m, outcome.reason, "sortie over");
-        let mut backoff = Backoff::default();
+        // After a wait for the board, what is known of the aircraft would be stale.
+        claimant = claimant.filter(|_| self.board_id().is_some());
+        let (mut backoff, mut next) = (Backoff::default(), None);
         while self.reach_board().await?.as_ref() == Some(&journal.sortie.board) {
-            match self.session.report(journal.sortie.attempt, outcome, &journal.track).await {
-                Ok(()) => {
+            match self.hand_in(&journal, outcome, claimant.take()).await {
+                Ok(claim) => {
+                    next = claim;
                     journal.discard().await;
                     break;
                 }
@@ -178,8 +195,24 @@ impl Worker {
                 break;
             }
         }
-        self.pulse.progress.send_replace(None);
-        Ok(())
+        self.pulse.forget_attempt();
+        Ok(next)
+    }
+
+    async fn hand_in(
+        &self,
+        journal: &Journal,
+        outcome: &Outcome,
+        claimant: Option<Claimant<'_>>,
+    ) -> Result<Option<Claim>, artex_board::Error> {
+        let attempt = journal.sortie.attempt;
+        for (number, alarm) in journal.alarms.iter().enumerate() {
+            self.session.alarm(attempt, number, alarm).await?;
+        }
+        match claimant {
+            Some(claimant) => self.session.report_and_claim(attempt, outcome, &journal.track, claimant).await,
+            None => self.session.report(attempt, outcome, &journal.track).await.map(|()| None),
+        }
     }
 
     fn board_id(&self) -> Option<String> {

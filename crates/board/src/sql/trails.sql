@@ -9,7 +9,7 @@ select to_jsonb(listed) from (
             order by p.number) as points
     from artex.job j
     join artex.task_queue t on t.job_id = j.id
-    join artex.attempt a on a.task_id = t.id and a.launched_at is not null
+    join artex.attempt a on a.root = t.root and a.task_id = t.id and a.launched_at is not null
     left join unnest($2::bigint[], $3::bigint[]) known (attempt, points) on known.attempt = a.id
     where j.id = any ($1) and a.track_points > coalesce(known.points, 0)
 ) listed

@@ -9,7 +9,8 @@ use axum::response::{IntoResponse, Response};
 use super::types::{ApiError, ErrorCode};
 
 impl ApiError {
-    pub(crate) fn new(code: ErrorCode, message: impl ToString) -> Self {
+    /// An error with a code for programs and a message for people.
+    pub fn new(code: ErrorCode, message: impl ToString) -> Self {
         Self { code, message: message.to_string() }
     }
 }
@@ -40,6 +41,7 @@ impl IntoResponse for ApiError {
         let status = match self.code {
             ErrorCode::BadRequest => StatusCode::BAD_REQUEST,
             ErrorCode::BadFile | ErrorCode::Unplannable => StatusCode::UNPROCESSABLE_ENTITY,
+            ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
             ErrorCode::Forbidden => StatusCode::FORBIDDEN,
             ErrorCode::NotFound => StatusCode::NOT_FOUND,
             ErrorCode::Refused => StatusCode::CONFLICT,

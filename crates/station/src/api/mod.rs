@@ -1,18 +1,24 @@
 //! The one API. The window calls it through Tauri's IPC, and everything else over HTTP.
 
-mod board;
 mod error;
+mod jobs;
+mod library;
+mod log;
 mod missions;
 mod plans;
+mod settings;
 mod system;
+mod tasks;
 pub mod types;
 #[cfg(test)]
 mod typescript;
+mod workers;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::routing::{get, post};
+use axum::routing::get;
 
+pub use self::missions::export_plan;
 use self::types::{ApiError, ErrorCode};
 use crate::Station;
 
@@ -26,18 +32,27 @@ pub(crate) fn router(station: Station) -> Router {
         .route("/tiles/{zoom}/{x}/{y}", get(system::tile))
         .merge(missions::routes())
         .merge(plans::routes())
-        .route("/jobs", get(board::jobs).post(board::submit))
-        .route("/jobs/{id}/map", get(board::job_map))
-        .route("/jobs/{id}/cancel", post(board::cancel_job))
-        .route("/tasks", get(board::tasks))
-        .route("/tasks/{id}/release", post(board::release_task))
-        .route("/workers", get(board::workers))
-        .route("/workers/release", post(board::release_worker))
-        .route("/orders", post(board::order))
+        .merge(jobs::routes())
+        .merge(tasks::routes())
+        .merge(workers::routes())
+        .merge(library::routes())
+        .merge(log::routes())
+        .merge(settings::routes())
         .fallback(async || ApiError::new(ErrorCode::NotFound, "there is no such route"))
         .layer(DefaultBodyLimit::max(artex_formats::MAX_FILE_BYTES))
         .layer(axum::middleware::map_response(error::give_code));
     Router::new().nest("/api/v1", routes).with_state(station)
+}
+
+/// The rows in a page: as many as asked for, or 1,000.
+fn page_size(limit: Option<u32>) -> Result<u32, ApiError> {
+    const MOST: u32 = 5000;
+    let size = Some(limit.unwrap_or(1000)).filter(|size| (1..=MOST).contains(size));
+    size.ok_or_else(|| ApiError::new(ErrorCode::BadRequest, format!("limit must be from 1 to {MOST}")))
+}
+
+fn found<T>(thing: Option<T>, kind: &str, id: i64) -> Result<T, ApiError> {
+    thing.ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("there is no {kind} {id}")))
 }
 
 /// Runs file and planning work off the threads that serve heartbeats.

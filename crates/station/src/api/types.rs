@@ -1,6 +1,6 @@
 //! What the API takes and gives. `ui/src/api/generated.ts` is written from these.
 
-use artex_board::{Job, Order, Server, TaskRow, Trail, Worker};
+use artex_board::{Alert, Job, Order, Server, TaskRow, Terms, Trail, Worker};
 use artex_mission::{Mission, Settings, Track};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -33,6 +33,9 @@ pub struct Submission {
     pub mission: Mission,
     /// Who flies it.
     pub crew: Crew,
+    /// When, and on what conditions.
+    #[serde(flatten)]
+    pub terms: Terms,
 }
 
 /// Who flies a job.
@@ -55,8 +58,10 @@ pub enum Crew {
 /// A job, posted.
 #[derive(Debug, Serialize, TS)]
 pub struct Posted {
-    /// The new job.
+    /// The new job, or the first of them.
     pub id: i64,
+    /// One for each time of a schedule that is not over.
+    pub ids: Vec<i64>,
 }
 
 /// What the map shows of a job.
@@ -84,6 +89,8 @@ pub struct OrderRequest {
 pub struct OrderSent {
     /// Their ids.
     pub workers: Vec<String>,
+    /// Set if the board could not be reached, so that aircraft linked elsewhere do not have it.
+    pub warning: Option<String>,
 }
 
 /// Which database this station uses.
@@ -116,7 +123,7 @@ pub enum DatabaseStatus {
     },
 }
 
-/// What the station pushes. A new stream starts with the present `database`, `board` and `workers`.
+/// What the station pushes. A new stream starts with the present `database`, `board`, `workers` and `alerts`.
 #[derive(Clone, Debug, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
@@ -136,6 +143,11 @@ pub enum Event {
     Workers {
         /// By id.
         workers: Vec<Worker>,
+    },
+    /// Replaces the alerts shown.
+    Alerts {
+        /// Those not yet acknowledged, newest first.
+        alerts: Vec<Alert>,
     },
     /// Adds to flown paths. A client that finds a gap before `first` fetches the job's map again.
     Trails {
@@ -163,7 +175,9 @@ pub enum ErrorCode {
     BadFile,
     /// The mission has a blocking problem.
     Unplannable,
-    /// The request came from a foreign web page.
+    /// The caller has not signed in.
+    Unauthorized,
+    /// The caller may not do this, or is a foreign web page.
     Forbidden,
     /// There is no such route, job or tile.
     NotFound,

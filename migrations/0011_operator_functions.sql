@@ -1,19 +1,4 @@
--- What stations and operators do to the board. An exception raised here is a refusal in plain words.
-
--- Withdraws all of a job that has not launched. Aircraft in the air finish their sorties.
-create function artex.stop_job(p_job bigint, p_state text, p_reason text) returns void language plpgsql as $$
-begin
-    update artex.job set state = p_state, reason = p_reason where id = p_job and state in ('ready', 'in_progress');
-    if not found then
-        raise exception 'job % does not exist or has already ended', p_job;
-    end if;
-    -- Tasks first: this waits for claims under way, whose attempts the next statement then sees.
-    update artex.task_queue set status = 'cancelled', held = false where job_id = p_job and status = 'pending';
-    perform artex.end_attempt(artex.lock_attempt(a.id), null, true, null)
-    from artex.attempt a join artex.task_queue t on t.id = a.task_id
-    where t.job_id = p_job and a.ended_at is null and a.launched_at is null;
-    perform artex.finish_job_if_done(p_job);
-end $$;
+-- What operators do to workers and tasks. An exception raised here is a refusal in plain words.
 
 -- Takes an operator's word that a worker's aircraft is on the ground, and frees its task and airspace.
 create function artex.release_worker(p_worker text) returns void language plpgsql as $$
@@ -44,27 +29,32 @@ end $$;
 create function artex.dismiss_crew(p_job bigint, p_state text, p_reason text) returns void language plpgsql as $$
 declare
     job artex.job;
+    flying artex.attempt;
 begin
     delete from artex.worker_status where crew = p_job;
     select * into job from artex.job where id = p_job and own_simulators for no key update;
     if not found then
         return;
-    elsif job.state in ('ready', 'in_progress') then
+    elsif job.state = any (artex.unfinished_states()) then
         perform artex.stop_job(p_job, p_state, p_reason);
     end if;
-    perform artex.end_attempt(artex.lock_attempt(a.id), 'cancelled', true, null)
-    from artex.attempt a join artex.task_queue t on t.id = a.task_id
-    where t.job_id = p_job and a.ended_at is null;
+    for flying in select * from artex.attempt where job_id = p_job and ended_at is null for no key update loop
+        perform artex.end_attempt(flying, 'cancelled', true, null);
+    end loop;
+    update artex.attempt set reported_at = now() where job_id = p_job and launched_at is not null and reported_at is null;
 end $$;
 
 -- Lets a held remainder fly, on an operator's decision.
 create function artex.release_task(p_task bigint) returns void language plpgsql as $$
+declare
+    its_job constant bigint := (select job_id from artex.task_queue where id = p_task);
 begin
+    perform from artex.job where id = its_job for no key update;
     update artex.task_queue set held = false where id = p_task and held and status = 'pending';
     if not found then
         raise exception 'task % is not waiting for a decision', p_task;
     end if;
-    notify artex_work;
+    perform artex.reoffer(its_job);
 end $$;
 
 -- Clears one live take-off (flight rule 6), for long enough to read the mission back over a slow radio.
@@ -77,49 +67,44 @@ begin
     if not found then
         raise exception '% is not waiting for a take-off clearance', p_worker;
     end if;
+    update artex.worker_setting set grounded = false where worker_id = p_worker;
 end $$;
 
 -- Leaves an order for one flying worker, or all, and returns their ids. It expires rather than run late.
-create function artex.send_order(p_worker text, p_kind text) returns setof text language sql
+-- The workers `p_told` have had it already, without the board.
+create function artex.send_order(p_worker text, p_kind text, p_told text[]) returns setof text language sql
 begin atomic
     -- Whoever says hold, return or land does not want a take-off either.
+    update artex.worker_setting set grounded = true where p_kind <> 'resume' and worker_id = coalesce(p_worker, worker_id);
     update artex.attempt set cleared_until = null
     where p_kind <> 'resume' and worker_id = coalesce(p_worker, worker_id) and ended_at is null and launched_at is null;
     update artex.attempt
     set order_number = order_number + 1, order_kind = p_kind, order_until = clock_timestamp() + interval '5 seconds'
     where worker_id = coalesce(p_worker, worker_id) and launched_at is not null and reported_at is null
-        and lease_until > clock_timestamp()
+        and lease_until > clock_timestamp() and worker_id <> all (p_told)
     returning worker_id;
 end;
 
--- Whether an open attempt's time is up: its lease before launch, its latest landing after.
-create function artex.has_lapsed(a artex.attempt) returns boolean language sql volatile
-return a.ended_at is null and coalesce(a.airborne_until, a.lease_until) < clock_timestamp();
-
--- Takes tasks back from silent workers (flight rule 3). Any number of stations may call it.
-create function artex.upkeep() returns void language plpgsql as $$
+-- Sets capabilities of a worker, over whatever it says itself. A null takes one back.
+create function artex.update_worker(p_worker text, p_capabilities jsonb) returns void language plpgsql as $$
 declare
-    crew_patience constant interval := '1 minute';
-    lapsed artex.attempt;
+    given record;
 begin
-    if not pg_try_advisory_xact_lock(hashtextextended('artex upkeep', 0)) then
-        return;
+    if not exists (select from artex.worker_status where worker_id = p_worker union all select from artex.worker_setting where worker_id = p_worker) then
+        raise exception 'there is no worker %', p_worker;
     end if;
-    for lapsed in select * from artex.attempt a where a.ended_at is null and artex.has_lapsed(a) loop
-        lapsed := artex.lock_attempt(lapsed.id);
-        if artex.has_lapsed(lapsed) then
-            perform artex.end_attempt(lapsed, 'timeout', false, format('%s fell silent.', lapsed.worker_id));
+    for given in select key, jsonb_typeof(value) as kind from jsonb_each(p_capabilities) loop
+        if given.key !~ '^[^[:upper:][:space:]]{1,64}$' then
+            raise exception 'a capability''s name is 1 to 64 characters, in lower case and without spaces';
+        elsif given.key in ('cpu_cores', 'full_battery_s') and given.kind not in ('number', 'null') then
+            raise exception '% must be a number', given.key;
+        elsif given.kind not in ('boolean', 'number', 'null') then
+            raise exception '% must be true, false or a number', given.key;
         end if;
     end loop;
-
-    -- A rehearsal's own simulators die with their station, and nobody else can fly its tasks.
-    perform artex.dismiss_crew(j.id, 'cancelled', 'Its simulators stopped.')
-    from artex.job j
-    where j.finished_at is null and j.own_simulators
-        and coalesce((select max(w.last_heartbeat) from artex.worker_status w where w.crew = j.id), j.created_at)
-            < now() - crew_patience;
-    -- A last heartbeat can arrive just after its crew was dismissed.
-    delete from artex.worker_status w using artex.job j where j.id = w.crew and j.finished_at is not null;
+    insert into artex.worker_setting as o values (p_worker, jsonb_strip_nulls(p_capabilities))
+    on conflict (worker_id) do update
+    set capabilities = jsonb_strip_nulls(o.capabilities || p_capabilities), grounded = o.grounded and not p_capabilities ? 'unattended_launch';
+    update artex.worker_status set capabilities = jsonb_strip_nulls(capabilities || p_capabilities) where worker_id = p_worker;
+    notify artex_work;
 end $$;
-
-revoke all on all functions in schema artex from public;

@@ -1,8 +1,13 @@
 //! Jobs, tasks and workers as people and programs see them. Times are RFC 3339.
 
+mod workers;
+
 use artex_mission::{TaskType, TrackPoint};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+pub use self::workers::{Capabilities, FlightMode, LoadMetrics, Order, Phase, Telemetry, Worker};
+use crate::Conditions;
 
 /// One run of a plan.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -15,11 +20,25 @@ pub struct Job {
     pub live: bool,
     /// How far it has come.
     pub state: JobState,
+    /// What decides when it flies.
+    pub kind: JobKind,
+    /// Tasks of a job with a higher one are claimed first.
+    pub priority: i32,
+    /// Nothing launches before this.
+    pub starts_at: Option<String>,
+    /// It expires if nothing has launched by then.
+    pub launch_by: Option<String>,
+    /// What it waits for, and checks at launch.
+    pub conditions: Option<Conditions>,
+    /// The job whose unflown work this tries again.
+    pub parent_id: Option<i64>,
+    /// Why its tasks may not be claimed yet.
+    pub waiting: Option<String>,
     /// When it was posted.
     pub created_at: String,
     /// When it ended.
     pub finished_at: Option<String>,
-    /// Why it failed or was cancelled.
+    /// Why it is blocked, failed or was cancelled.
     pub reason: Option<String>,
     /// The length of all its routes.
     pub route_m: f64,
@@ -27,14 +46,34 @@ pub struct Job {
     pub flown_m: f64,
 }
 
+/// What decides when a [`Job`] flies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum JobKind {
+    /// At once.
+    Immediate,
+    /// At its time, or not at all.
+    Timed,
+    /// Within its window, once its conditions hold.
+    Conditional,
+}
+
 /// How far a [`Job`] has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum JobState {
-    /// On the board, with nothing launched yet.
+    /// Its start is more than a day away.
+    Created,
+    /// Its tasks are on the board, and wait for its time and conditions.
+    Preparing,
+    /// Its tasks may be claimed, and nothing has launched yet.
     Ready,
     /// Something has launched and something is left.
     InProgress,
+    /// An operator has stopped its launches.
+    Paused,
+    /// A passing obstacle, such as wind, has stopped its launches.
+    Blocked,
     /// All of its work was flown.
     Completed,
     /// It ended with work unflown.
@@ -46,7 +85,7 @@ pub enum JobState {
 impl JobState {
     /// Whether nothing more will launch.
     pub fn is_over(self) -> bool {
-        !matches!(self, Self::Ready | Self::InProgress)
+        matches!(self, Self::Completed | Self::Failed | Self::Cancelled)
     }
 }
 
@@ -81,6 +120,8 @@ pub struct TaskRow {
     pub held: bool,
     /// The unfinished tasks that it waits for.
     pub waits_for: Vec<i64>,
+    /// Why it has not launched, such as `needs thermal; w1 has lidar, rgb`.
+    pub waiting: Option<String>,
     /// What went wrong last.
     pub error_msg: Option<String>,
 }
@@ -101,111 +142,6 @@ pub enum TaskStatus {
     Timeout,
     /// Withdrawn before launch.
     Cancelled,
-}
-
-/// A worker and its aircraft.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Worker {
-    /// Chosen by whoever started it.
-    pub id: String,
-    /// False only for ARTEX's own simulator; unknown until the aircraft has answered.
-    pub live: Option<bool>,
-    /// For a rehearsal's own simulator, the aircraft of the plan that it stands for, such as `A1`.
-    pub stands_for: Option<String>,
-    /// Whether its lease has lapsed. The other fields are then its last word.
-    pub lost: bool,
-    /// By the database's clock.
-    pub last_heartbeat: String,
-    /// What it is doing.
-    pub phase: Phase,
-    /// Why it waits, or what went wrong last.
-    pub note: Option<String>,
-    /// The task it holds.
-    pub task_id: Option<i64>,
-    /// That task's job.
-    pub job_id: Option<i64>,
-    /// For a launched task, the latest time at which the aircraft could still be in the air.
-    pub airborne_until: Option<String>,
-    /// The aircraft's last report.
-    pub telemetry: Option<Telemetry>,
-}
-
-/// What a [`Worker`] is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Phase {
-    /// Its aircraft cannot take a task; the note says why.
-    #[default]
-    NotReady,
-    /// Ready, with nothing on the board for it.
-    Idle,
-    /// On the ground until its battery is swapped.
-    AwaitingBattery,
-    /// Checking and uploading a sortie.
-    Preparing,
-    /// Holding a task until other aircraft are out of its way.
-    AwaitingAirspace,
-    /// Holding a live task until a person clears the take-off.
-    AwaitingClearance,
-    /// From launch until the aircraft is down and disarmed.
-    Flying,
-}
-
-/// An aircraft's last report.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
-pub struct Telemetry {
-    /// Degrees north.
-    pub lat: f64,
-    /// Degrees east.
-    pub lon: f64,
-    /// Metres above the take-off point.
-    pub above_home_m: f64,
-    /// Clockwise from north.
-    pub heading_deg: f64,
-    /// Over the ground.
-    pub speed_m_s: f64,
-    /// Unknown where the autopilot has no battery monitor.
-    pub battery_percent: Option<f64>,
-    /// Whether the motors may turn.
-    pub armed: bool,
-    /// What the autopilot is doing.
-    pub mode: FlightMode,
-    /// Whether the radio link has been silent for five seconds, which makes the rest stale.
-    pub link_lost: bool,
-}
-
-/// What an autopilot is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum FlightMode {
-    /// Flying the uploaded sortie.
-    Mission,
-    /// Hovering.
-    Hold,
-    /// Returning by its own straight path.
-    Return,
-    /// Landing where it is.
-    Land,
-    /// Waiting for a ground station's command.
-    Guided,
-    /// A person has the sticks.
-    Pilot,
-}
-
-/// An operator's word to a worker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-pub enum Order {
-    /// Clears one live take-off.
-    Clear,
-    /// Hover.
-    Hold,
-    /// Go on with the sortie.
-    Resume,
-    /// Come home by the autopilot's own return.
-    Return,
-    /// Land on the spot.
-    Land,
 }
 
 /// A stretch of the path that one attempt really flew.

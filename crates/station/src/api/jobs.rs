@@ -1,0 +1,94 @@
+//! Routes for jobs.
+
+use artex_board::Job;
+use axum::extract::{Path, State};
+use axum::http::HeaderMap;
+use axum::routing::{get, post, put};
+use axum::{Json, Router};
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::types::{ApiError, ErrorCode, JobMap, Posted, Submission};
+use super::{Answer, found};
+use crate::Station;
+
+/// What these routes take and give.
+#[cfg(test)]
+pub(super) type Types = (Priority,);
+
+pub(super) fn routes() -> Router<Station> {
+    Router::new()
+        .route("/jobs", get(jobs).post(submit))
+        .route("/jobs/{id}", get(job))
+        .route("/jobs/{id}/map", get(job_map))
+        .route("/jobs/{id}/cancel", post(cancel))
+        .route("/jobs/{id}/pause", post(pause))
+        .route("/jobs/{id}/resume", post(resume))
+        .route("/jobs/{id}/retry", post(retry))
+        .route("/jobs/{id}/priority", put(set_priority))
+}
+
+/// A job's new priority.
+#[derive(Debug, Deserialize, TS)]
+pub struct Priority {
+    /// Higher is claimed first; 0 is usual.
+    pub priority: i32,
+}
+
+/// Lists every unfinished job and the latest finished ones, newest first.
+async fn jobs(State(station): State<Station>) -> Answer<Vec<Job>> {
+    Ok(Json(station.board().await?.jobs().await?))
+}
+
+/// Gives one job.
+async fn job(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Job> {
+    found(station.board().await?.job(id).await?, "job", id).map(Json)
+}
+
+/// Plans a mission and posts it. The header `Idempotency-Key` may stand in for `key`.
+async fn submit(State(station): State<Station>, headers: HeaderMap, Json(submission): Json<Submission>) -> Answer<Posted> {
+    let Submission { mission, crew, mut terms } = submission;
+    let header = headers.get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
+    terms.key = terms.key.or(header);
+    terms.check().map_err(|cause| ApiError::new(ErrorCode::BadRequest, cause))?;
+    let turn = station.turn_to_plan().await?;
+    let (mission, plan) = super::plans::planned(station.clone(), mission).await?;
+    drop(turn);
+    // On a task of its own: a caller that hangs up must not leave a posted job without its simulators.
+    let submit = tokio::spawn(async move { station.submit_on(&mission, &plan, crew, &terms).await });
+    let ids = submit.await.map_err(anyhow::Error::from)??;
+    Ok(Json(Posted { id: ids[0], ids }))
+}
+
+/// Gives a job's mission, its planned paths and what has been flown.
+async fn job_map(State(station): State<Station>, Path(id): Path<i64>) -> Answer<JobMap> {
+    let board = station.board().await?;
+    let plan = found(board.job_plan(id).await?, "job", id)?;
+    Ok(Json(JobMap { mission: plan.mission, planned: plan.tracks, flown: board.trails(id).await? }))
+}
+
+/// Withdraws all of a job that has not launched. Aircraft in the air finish their sorties.
+async fn cancel(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
+    Ok(Json(station.board().await?.cancel_job(id).await?))
+}
+
+/// Stops a job's launches until it is resumed. Aircraft in the air finish their sorties.
+async fn pause(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
+    Ok(Json(station.board().await?.pause_job(id).await?))
+}
+
+/// Lets a paused job go on, or a blocked one try again at once.
+async fn resume(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
+    Ok(Json(station.board().await?.resume_job(id).await?))
+}
+
+/// Flies now, as a new job, what a failed or cancelled one left unflown.
+async fn retry(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Posted> {
+    let id = station.board().await?.retry_job(id).await?;
+    Ok(Json(Posted { id, ids: vec![id] }))
+}
+
+/// Changes the priority of an unfinished job.
+async fn set_priority(State(station): State<Station>, Path(id): Path<i64>, Json(new): Json<Priority>) -> Answer<()> {
+    Ok(Json(station.board().await?.set_priority(id, new.priority).await?))
+}
