@@ -13,7 +13,7 @@ const HEADING: &str = "Reading options";
 
 #[derive(Debug, Args)]
 pub struct Input {
-    /// The mission: KML, KMZ, GeoJSON or another format that ARTEX reads
+    /// KML, KMZ, GeoJSON or another format that ARTEX reads
     pub file: PathBuf,
     /// Give shapes a role; may be repeated
     ///
@@ -46,9 +46,8 @@ impl Input {
             encoding: self.encoding.clone(),
         };
         let shown = self.file.display();
-        let mut import = artex_formats::read_file(&self.file, &answers).map_err(|error| {
-            anyhow!("{shown}: {error}{}", error.question().map(how_to_answer).unwrap_or_default())
-        })?;
+        let mut import = artex_formats::read_file(&self.file, &answers)
+            .map_err(|error| anyhow!("{shown}: {error}{}", error.question().map(how_to_answer).unwrap_or_default()))?;
         report(&self.file, &import);
         if let Some(question) = &import.question {
             note(how_to_answer(question).trim_start());

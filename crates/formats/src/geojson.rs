@@ -13,7 +13,7 @@ use crate::import::{Draft, ELEVATIONS_LEFT_OUT, Label, polygon};
 use crate::json::Json;
 use crate::limits::check_vertices;
 use crate::question::Question;
-use crate::text::with_decimal_commas;
+use crate::text::{check_same_commas, with_decimal_commas};
 
 /// Any GeoJSON object.
 #[derive(Deserialize)]
@@ -97,7 +97,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn path(&mut self, positions: &'a RawValue, crs: &Crs) -> Result<Vec<Vertex>> {
-        self.list(positions)?.into_iter().map(|position| self.vertex(position, crs)).collect()
+        let list = self.list(positions)?;
+        if self.draft.answers.decimal_commas {
+            check_same_commas(list.iter().map(|raw| raw.get())).map_err(|error| self.json.place(positions, error))?;
+        }
+        list.into_iter().map(|position| self.vertex(position, crs)).collect()
     }
 
     fn vertex(&mut self, position: &'a RawValue, crs: &Crs) -> Result<Vertex> {

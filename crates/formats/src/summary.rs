@@ -27,7 +27,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of_shapes<'a>(shapes: impl IntoIterator<Item = &'a Geometry>) -> Self {
+    /// The figures of some shapes.
+    pub fn of_shapes<'a>(shapes: impl IntoIterator<Item = &'a Geometry>) -> Self {
         let earth = Geodesic::wgs84();
         let mut summary = Self::default();
         for shape in shapes {

@@ -29,6 +29,19 @@ pub(crate) fn with_decimal_commas(tuple: &str) -> Option<Vec<f64>> {
     is_whole.then(|| parts.chunks(2).map(|halves| number(&halves.join(".")).ok()).collect())?
 }
 
+/// With decimal commas, a position that lacks one could lack it in any of its numbers.
+pub(crate) fn check_same_commas<'a>(tuples: impl Iterator<Item = &'a str>) -> Result<()> {
+    let mut expected = None;
+    for tuple in tuples {
+        let commas = tuple.matches(',').count();
+        if *expected.get_or_insert(commas) != commas {
+            let cause = "has another number of commas than the positions before it; write them with decimal points";
+            return Err(ReadError::new(format!("{} {cause}", excerpt(tuple))));
+        }
+    }
+    Ok(())
+}
+
 /// A height in a row with the given latitude, which shows whether `1,200` has a decimal comma.
 pub(crate) fn height_in_cell(cell: &str, latitude: &str) -> Result<f64> {
     let other_mark = if latitude.contains(',') { '.' } else { ',' };

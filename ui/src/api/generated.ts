@@ -96,6 +96,55 @@ swap_s: number,
 max_mission_items: number, };
 
 /**
+ * Something that a person should see.
+ */
+export type Alert = {
+/**
+ * Rises with time.
+ */
+id: number,
+/**
+ * When the board learnt of it.
+ */
+at: string,
+/**
+ * `job_blocked`, `job_failed`, `worker_lost`, or a sensor's name.
+ */
+kind: string,
+/**
+ * For people.
+ */
+message: string,
+/**
+ * False for a rehearsal.
+ */
+live: boolean,
+/**
+ * The job concerned.
+ */
+job_id: number | null,
+/**
+ * The task concerned.
+ */
+task_id: number | null,
+/**
+ * The worker concerned.
+ */
+worker_id: string | null,
+/**
+ * Where the aircraft was, in degrees north.
+ */
+lat: number | null,
+/**
+ * Where the aircraft was, in degrees east.
+ */
+lon: number | null,
+/**
+ * When a person said that they had seen it.
+ */
+acknowledged_at: string | null, };
+
+/**
  * The body of every response that is not a success.
  */
 export type ApiError = {
@@ -132,6 +181,36 @@ height_px: number,
  * The true one, not a 35 mm equivalent.
  */
 focal_length_mm: number, };
+
+/**
+ * One answer to a [`Question`].
+ */
+export type Choice = {
+/**
+ * For the option.
+ */
+value: string,
+/**
+ * For people.
+ */
+label: string, };
+
+/**
+ * What a conditional job waits for, and what it checks at launch.
+ */
+export type Conditions = {
+/**
+ * Only an aircraft with this much charge takes a task.
+ */
+min_battery_percent?: number | null,
+/**
+ * It waits for a fresh reading of no more wind than this.
+ */
+max_wind_m_s?: number | null,
+/**
+ * Checked at launch, on the worker's computer.
+ */
+min_free_storage_mb?: number | null, };
 
 /**
  * Which database this station uses.
@@ -184,10 +263,10 @@ message: string, };
 /**
  * The stable kinds of [`ApiError`].
  */
-export type ErrorCode = "bad_request" | "bad_file" | "unplannable" | "forbidden" | "not_found" | "refused" | "database_unavailable" | "internal";
+export type ErrorCode = "bad_request" | "bad_file" | "unplannable" | "unauthorized" | "forbidden" | "not_found" | "refused" | "database_unavailable" | "internal";
 
 /**
- * What the station pushes. A new stream starts with the present `database`, `board` and `workers`.
+ * What the station pushes. A new stream starts with the present `database`, `board`, `workers` and `alerts`.
  */
 export type Event = { "kind": "database",
 /**
@@ -205,11 +284,49 @@ tasks: Array<TaskRow>, } | { "kind": "workers",
 /**
  * By id.
  */
-workers: Array<Worker>, } | { "kind": "trails",
+workers: Array<Worker>, } | { "kind": "alerts",
+/**
+ * Those not yet acknowledged, newest first.
+ */
+alerts: Array<Alert>, } | { "kind": "trails",
 /**
  * One for each flight with new points.
  */
 trails: Array<Trail>, };
+
+/**
+ * A format, as offered to the user.
+ */
+export type ExportFormat = {
+/**
+ * Its name, which no other has.
+ */
+label: string,
+/**
+ * Without the dot.
+ */
+ending: string,
+/**
+ * What the user must choose for it.
+ */
+question: Question | null, };
+
+/**
+ * A plan, written.
+ */
+export type Exported = {
+/**
+ * The file's name. Several files come as one zip.
+ */
+name: string,
+/**
+ * Its content.
+ */
+base64: string,
+/**
+ * What the format cannot hold, and what to set before flying.
+ */
+report: Array<string>, };
 
 /**
  * One shape on the map.
@@ -324,6 +441,10 @@ mission: Mission,
  */
 saved_by_artex: boolean,
 /**
+ * Whether the file gave any settings. Another program's gives at most height, speed, spacing and payload.
+ */
+has_settings: boolean,
+/**
  * What could not be carried over.
  */
 report: Array<string>, };
@@ -386,6 +507,34 @@ live: boolean,
  */
 state: JobState,
 /**
+ * What decides when it flies.
+ */
+kind: JobKind,
+/**
+ * Tasks of a job with a higher one are claimed first.
+ */
+priority: number,
+/**
+ * Nothing launches before this.
+ */
+starts_at: string | null,
+/**
+ * It expires if nothing has launched by then.
+ */
+launch_by: string | null,
+/**
+ * What it waits for, and checks at launch.
+ */
+conditions: Conditions | null,
+/**
+ * The job whose unflown work this tries again.
+ */
+parent_id: number | null,
+/**
+ * Why its tasks may not be claimed yet.
+ */
+waiting: string | null,
+/**
  * When it was posted.
  */
 created_at: string,
@@ -394,7 +543,7 @@ created_at: string,
  */
 finished_at: string | null,
 /**
- * Why it failed or was cancelled.
+ * Why it is blocked, failed or was cancelled.
  */
 reason: string | null,
 /**
@@ -405,6 +554,11 @@ route_m: number,
  * How much of that has been flown.
  */
 flown_m: number, };
+
+/**
+ * What decides when a [`Job`] flies.
+ */
+export type JobKind = "immediate" | "timed" | "conditional";
 
 /**
  * What the map shows of a job.
@@ -426,7 +580,7 @@ flown: Array<Trail>, };
 /**
  * How far a [`Job`] has come.
  */
-export type JobState = "ready" | "in_progress" | "completed" | "failed" | "cancelled";
+export type JobState = "created" | "preparing" | "ready" | "in_progress" | "paused" | "blocked" | "completed" | "failed" | "cancelled";
 
 /**
  * A position in WGS 84 degrees.
@@ -440,6 +594,31 @@ lat: number,
  * Degrees east, -180 to 180.
  */
 lon: number, };
+
+/**
+ * One revision of a mission in the library.
+ */
+export type LibraryEntry = {
+/**
+ * The same for all its revisions.
+ */
+id: number,
+/**
+ * Counts its saves from 1.
+ */
+revision: number,
+/**
+ * The mission's name.
+ */
+name: string,
+/**
+ * RFC 3339.
+ */
+saved_at: string,
+/**
+ * Set if this was meant to update that mission, but someone else had saved first. Both are kept.
+ */
+copy_of: number | null, };
 
 /**
  * What a plan may not break.
@@ -469,6 +648,77 @@ reserve_percent: number,
  * The strongest wind to fly in.
  */
 wind_m_s: number, };
+
+/**
+ * `worker_status.load_metrics`.
+ */
+export type LoadMetrics = {
+/**
+ * Of all the computer's cores.
+ */
+cpu_percent: number | null,
+/**
+ * Of the computer's memory.
+ */
+memory_percent: number | null,
+/**
+ * The aircraft's charge.
+ */
+battery_percent: number | null,
+/**
+ * On the disk of the worker's data folder.
+ */
+free_storage_mb: number | null, };
+
+/**
+ * One change of state.
+ */
+export type LogEntry = {
+/**
+ * Counts from 1 on each board, without gaps.
+ */
+id: number,
+/**
+ * RFC 3339, by the database's clock.
+ */
+at: string,
+/**
+ * What changed.
+ */
+kind: LogKind,
+/**
+ * The job, or the one concerned.
+ */
+job_id: number | null,
+/**
+ * The task, or the one concerned.
+ */
+task_id: number | null,
+/**
+ * The alert.
+ */
+alert_id: number | null,
+/**
+ * Who holds the task, or held it until now.
+ */
+worker_id: string | null,
+/**
+ * The state before; nothing for what is new.
+ */
+previous: string | null,
+/**
+ * A job's state, a task's status, or for an alert `raised` or `acknowledged`.
+ */
+state: string,
+/**
+ * The reason, or an alert's message.
+ */
+detail: string | null, };
+
+/**
+ * What a [`LogEntry`] is about.
+ */
+export type LogKind = "job" | "task" | "alert";
 
 /**
  * Shapes, what each is for, and how they are to be flown.
@@ -550,7 +800,11 @@ export type OrderSent = {
 /**
  * Their ids.
  */
-workers: Array<string>, };
+workers: Array<string>,
+/**
+ * Set if the board could not be reached, so that aircraft linked elsewhere do not have it.
+ */
+warning: string | null, };
 
 /**
  * How a shape is flown.
@@ -565,6 +819,19 @@ export type Payload = { "kind": "none" } | { "kind": "photos",
  * Distance between photos.
  */
 every_m: number, } | { "kind": "survey" } & Survey | { "kind": "spray" } & Spray;
+
+/**
+ * A time of day, or a stretch of one.
+ */
+export type Period = {
+/**
+ * Such as `22:00`.
+ */
+start: string,
+/**
+ * One that is not after the start is on the next day.
+ */
+end?: string | null, };
 
 /**
  * What a [`Worker`] is doing.
@@ -589,9 +856,13 @@ holes: Array<Array<Vertex>>, };
  */
 export type Posted = {
 /**
- * The new job.
+ * The new job, or the first of them.
  */
-id: number, };
+id: number,
+/**
+ * One for each time of a schedule that is not over.
+ */
+ids: Array<number>, };
 
 /**
  * A plan for the map. If any problem is blocking there are no sorties.
@@ -615,6 +886,15 @@ problems: Array<Problem>,
 figures: Figures | null, };
 
 /**
+ * A job's new priority.
+ */
+export type Priority = {
+/**
+ * Higher is claimed first; 0 is usual.
+ */
+priority: number, };
+
+/**
  * One thing wrong with a mission or a flight.
  */
 export type Problem = {
@@ -636,6 +916,32 @@ severity: Severity,
 at: LatLon | null, };
 
 /**
+ * Something that only the user can say.
+ */
+export type Question = {
+/**
+ * The query parameter, or with hyphens the command-line option, that takes the answer.
+ */
+option: string,
+/**
+ * What is in doubt.
+ */
+message: string,
+/**
+ * The likely answers.
+ */
+choices: Array<Choice>,
+/**
+ * Whether other text is an answer too.
+ */
+open: boolean, };
+
+/**
+ * What came of reading a file.
+ */
+export type Reading = { "kind": "imported" } & Imported | { "kind": "question" } & Question;
+
+/**
  * What a shape is for.
  */
 export type Role = { "kind": "work",
@@ -655,6 +961,19 @@ height_m: number,
  * How far it reaches beyond its shape.
  */
 radius_m: number, } | { "kind": "fence" } | { "kind": "launch_site" } | { "kind": "unused" };
+
+/**
+ * A mission from the library.
+ */
+export type SavedMission = {
+/**
+ * Which one it is.
+ */
+entry: LibraryEntry,
+/**
+ * What was saved.
+ */
+mission: Mission, };
 
 /**
  * Parallel lines over an area.
@@ -709,6 +1028,48 @@ tls: Tls,
  * A certificate authority to trust beside the system's, as PEM text.
  */
 root_certificate: string | null, };
+
+/**
+ * One setting of the board.
+ */
+export type Setting = {
+/**
+ * Such as `planner.replan_interval`.
+ */
+key: string,
+/**
+ * As it was typed, such as `30s`.
+ */
+value: string,
+/**
+ * The value as a number; a duration's in seconds.
+ */
+number: number,
+/**
+ * The value until it is changed.
+ */
+default_value: string,
+/**
+ * The least that is allowed.
+ */
+least: string,
+/**
+ * The most that is allowed.
+ */
+most: string,
+/**
+ * What it does.
+ */
+about: string, };
+
+/**
+ * A setting's new value.
+ */
+export type SettingValue = {
+/**
+ * As text, such as `60s` or `50`.
+ */
+value: string, };
 
 /**
  * Heights, speeds, fleet and limits.
@@ -818,7 +1179,23 @@ mission: Mission,
 /**
  * Who flies it.
  */
-crew: Crew, };
+crew: Crew,
+/**
+ * At once, if left out.
+ */
+when?: When,
+/**
+ * With these the job is conditional, and each of its times needs an end.
+ */
+conditions?: Conditions | null,
+/**
+ * Tasks of a job with a higher one are claimed first.
+ */
+priority?: number,
+/**
+ * Submitting the same again under this key posts nothing, and gives the same jobs.
+ */
+key?: string | null, };
 
 /**
  * What a mapping job must deliver.
@@ -902,6 +1279,10 @@ held: boolean,
  */
 waits_for: Array<number>,
 /**
+ * Why it has not launched, such as `needs thermal; w1 has lidar, rgb`.
+ */
+waiting: string | null,
+/**
  * What went wrong last.
  */
 error_msg: string | null, };
@@ -944,6 +1325,18 @@ speed_m_s: number,
  * Unknown where the autopilot has no battery monitor.
  */
 battery_percent: number | null,
+/**
+ * The autopilot's estimate, if it has one.
+ */
+wind_m_s: number | null,
+/**
+ * Whether its satellite receiver has a 3D fix.
+ */
+has_fix: boolean,
+/**
+ * In flight, the planned time until it lands.
+ */
+remaining_s: number | null,
 /**
  * Whether the motors may turn.
  */
@@ -1068,6 +1461,44 @@ speed_m_s: number | null,
 actions: Array<Action>, };
 
 /**
+ * A weather station's latest reading.
+ */
+export type Weather = {
+/**
+ * As it was posted.
+ */
+reading: WindReading,
+/**
+ * Whether it is too old to count.
+ */
+stale: boolean, };
+
+/**
+ * When a job flies.
+ */
+export type When = { "kind": "now" } | { "kind": "at",
+/**
+ * RFC 3339. Nothing launches before it; left out, it is now.
+ */
+start?: string | null,
+/**
+ * RFC 3339. The job expires if nothing has launched by then.
+ */
+end?: string | null, } | { "kind": "repeat",
+/**
+ * An IANA name, such as `Europe/Amsterdam`.
+ */
+zone: string,
+/**
+ * Each as `2027-03-01`.
+ */
+days: Array<string>,
+/**
+ * By that zone's clocks.
+ */
+periods: Array<Period>, };
+
+/**
  * A steady wind.
  */
 export type Wind = {
@@ -1079,6 +1510,35 @@ speed_m_s: number,
  * Where it comes from, clockwise from north.
  */
 from_deg: number, };
+
+/**
+ * What a weather station measured.
+ */
+export type WindReading = {
+/**
+ * The station's name. Its next reading replaces this one.
+ */
+source: string,
+/**
+ * Degrees north. A reading without a place counts for every pad.
+ */
+lat?: number | null,
+/**
+ * Degrees east.
+ */
+lon?: number | null,
+/**
+ * The mean.
+ */
+wind_m_s: number,
+/**
+ * The strongest gust, which limits apply to as well.
+ */
+gust_m_s?: number | null,
+/**
+ * RFC 3339; left out, now.
+ */
+measured_at?: string | null, };
 
 /**
  * A worker and its aircraft.
@@ -1127,4 +1587,12 @@ airborne_until: string | null,
 /**
  * The aircraft's last report.
  */
-telemetry: Telemetry | null, };
+telemetry: Telemetry | null,
+/**
+ * What it says that it has, overridden by what operators have set.
+ */
+capabilities: Record<string, boolean | number>,
+/**
+ * How busy its computer is.
+ */
+load_metrics: LoadMetrics, };

@@ -6,7 +6,7 @@ use crate::error::{ReadError, Result, excerpt};
 use crate::import::{Draft, polygon};
 use crate::limits::check_vertices;
 use crate::question::Question;
-use crate::text::{number, position, with_decimal_commas};
+use crate::text::{check_same_commas, number, position, with_decimal_commas};
 use crate::xml::{Element, Xml};
 
 /// Whether [`read_shapes`] reads an element of this name.
@@ -151,6 +151,9 @@ const TUPLE_FORM: &str = "write longitude,latitude or longitude,latitude,height 
 
 fn read_coordinates(xml: &mut Xml, element: &Element, draft: &Draft) -> Result<Vec<Vertex>> {
     let text = xml.raw_text()?;
+    if draft.answers.decimal_commas {
+        check_same_commas(text.split_whitespace()).map_err(|error| xml.place(element, error))?;
+    }
     let mut vertices = Vec::new();
     let mut rest = text.trim_start();
     while !rest.is_empty() {

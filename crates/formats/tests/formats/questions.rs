@@ -44,6 +44,12 @@ fn decimal_commas_are_read_only_once_confirmed() {
     }
     let point = dialogue("a.json", r#"{"type": "Point", "coordinates": [-8,5,47,25]}"#, &[yes]);
     assert_eq!(places(&point.mission.features[0]), [[-8.5, 47.25]]);
+    for (name, uneven) in [
+        ("a.kml", "<LineString><coordinates>8,5,47,25 8,5,47</coordinates></LineString>"),
+        ("a.json", r#"{"type": "LineString", "coordinates": [[8,5,47,25], [8,5,47]]}"#),
+    ] {
+        assert!(answered(name, uneven.as_bytes(), &json!({"decimal_commas": true})).is_err(), "{uneven}");
+    }
     // Rows that have decimal points are left alone.
     let pointed = answered("a.csv", b"1,2,30.5001,114.2501\n", &json!({"decimal_commas": true})).unwrap();
     assert_eq!(places(&pointed.mission.features[0]), [[114.2501, 30.5001]]);

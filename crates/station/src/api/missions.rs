@@ -3,11 +3,14 @@
 use std::io::ErrorKind;
 
 use anyhow::Context;
-use artex_mission::{Mission, Sortie};
+use artex_flight::{Firmware, Program};
+use artex_formats::{Answers, Autopilot, Export, ExportOptions, Format, MissionItems, Question, WriteError};
+use artex_mission::{Flight, LatLon, Mission, Plan};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -21,7 +24,7 @@ const DRAFT_FILE: &str = "draft.kml";
 
 /// What these routes take and give.
 #[cfg(test)]
-pub(super) type Types = (Imported,);
+pub(super) type Types = (Reading, artex_formats::ExportFormat, Exported);
 
 pub(super) fn routes() -> Router<Station> {
     Router::new()
@@ -29,7 +32,30 @@ pub(super) fn routes() -> Router<Station> {
         .route("/draft", get(draft).put(keep_draft))
         .route("/import", post(import))
         .route("/export/mission", post(export_mission))
-        .route("/export/plan", post(export_plan))
+        .route("/export/formats", get(async || Json(artex_formats::export_formats())))
+        .route("/export/plan", post(exported_plan))
+        .route("/position", get(position))
+}
+
+/// What came of reading a file.
+#[derive(Debug, Serialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Reading {
+    /// It was read.
+    Imported(Box<Imported>),
+    /// It is ambiguous, and is to be sent again with the answer.
+    Question(Question),
+}
+
+/// A plan, written.
+#[derive(Debug, Serialize, TS)]
+pub struct Exported {
+    /// The file's name. Several files come as one zip.
+    pub name: String,
+    /// Its content.
+    pub base64: String,
+    /// What the format cannot hold, and what to set before flying.
+    pub report: Vec<String>,
 }
 
 /// A file, read.
@@ -39,6 +65,8 @@ pub struct Imported {
     pub mission: Mission,
     /// Whether the settings and roles are the file's own, rather than defaults.
     pub saved_by_artex: bool,
+    /// Whether the file gave any settings. Another program's gives at most height, speed, spacing and payload.
+    pub has_settings: bool,
     /// What could not be carried over.
     pub report: Vec<String>,
 }
@@ -61,9 +89,54 @@ async fn sample() -> Answer<Mission> {
     Ok(Json(read("sample.kml", SAMPLE)?.mission))
 }
 
-async fn import(Query(File { name }): Query<File>, bytes: Bytes) -> Answer<Imported> {
-    let import = blocking(move || read(&name, &bytes)).await?;
-    Ok(Json(Imported { mission: import.mission, saved_by_artex: import.saved_by_artex, report: import.report }))
+/// The files that follow a shapefile in the body, as `prj:145,dbf:2048`.
+#[derive(Deserialize)]
+struct Beside {
+    #[serde(default)]
+    beside: String,
+}
+
+async fn import(
+    Query(File { name }): Query<File>,
+    Query(Beside { beside }): Query<Beside>,
+    Query(answers): Query<Answers>,
+    body: Bytes,
+) -> Answer<Reading> {
+    let read = move || {
+        let mut bytes = &body[..];
+        let take_last = |entry| {
+            let (ending, length) = str::split_once(entry, ':')?;
+            Some((ending, bytes.split_off(bytes.len().checked_sub(length.parse().ok()?)?..)?))
+        };
+        let beside: Option<Vec<_>> = beside.rsplit_terminator(',').map(take_last).collect();
+        let beside = beside.ok_or_else(|| bad_request("`beside` must list ENDING:LENGTH for files in the body"))?;
+        match artex_formats::read_answered(&name, bytes, &beside, &answers) {
+            Ok(artex_formats::Import { question: Some(question), .. }) => Ok(Reading::Question(question)),
+            Ok(artex_formats::Import { mission, saved_by_artex, has_settings, report, .. }) => {
+                Ok(Reading::Imported(Box::new(Imported { mission, saved_by_artex, has_settings, report })))
+            }
+            Err(error) => match error.question().cloned() {
+                Some(asked) => {
+                    Ok(Reading::Question(Question { message: format!("{name}: {error}. {}", asked.message), ..asked }))
+                }
+                None => Err(bad_file(&name, error)),
+            },
+        }
+    };
+    blocking(read).await.map(Json)
+}
+
+#[derive(Deserialize)]
+struct Typed {
+    text: String,
+}
+
+async fn position(Query(Typed { text }): Query<Typed>) -> Answer<LatLon> {
+    text.parse().map(Json).map_err(bad_request)
+}
+
+fn bad_request(cause: impl ToString) -> ApiError {
+    ApiError::new(ErrorCode::BadRequest, cause)
 }
 
 async fn draft(State(station): State<Station>) -> Answer<Option<Mission>> {
@@ -91,15 +164,33 @@ async fn export_mission(Json(mission): Json<Mission>) -> Result<Vec<u8>, ApiErro
     blocking(move || Ok(artex_formats::write_mission(&mission).into_bytes())).await
 }
 
-async fn export_plan(
+async fn exported_plan(
     State(station): State<Station>,
     Query(File { name }): Query<File>,
+    Query(options): Query<ExportOptions>,
     Json(mission): Json<Mission>,
-) -> Result<Vec<u8>, ApiError> {
+) -> Answer<Exported> {
+    let format = Format::pick(&name, &options).map_err(bad_request)?;
     let (_, plan) = planned(station, mission).await?;
     blocking(move || {
-        let tracks: Vec<_> = plan.sorties.iter().map(Sortie::track).collect();
-        artex_formats::write_tracks(&name, &tracks).map_err(|error| ApiError::new(ErrorCode::BadRequest, error))
+        let export = export_plan(&plan, &name, format).map_err(bad_request)?;
+        let report = export.report.clone();
+        let (name, bytes) = export.into_one_file().map_err(bad_request)?;
+        Ok(Json(Exported { name, base64: BASE64_STANDARD.encode(bytes), report }))
     })
     .await
+}
+
+/// Writes a plan. A MAVLink mission has the very items that a worker would upload.
+pub fn export_plan(plan: &Plan, file_name: &str, format: Format) -> Result<Export, WriteError> {
+    artex_formats::export(plan, file_name, format, mission_items)
+}
+
+fn mission_items(flight: &Flight, autopilot: Autopilot) -> Result<MissionItems, String> {
+    let firmware = match autopilot {
+        Autopilot::ArduPilot => Firmware::ArduPilot,
+        Autopilot::Px4 => Firmware::Px4,
+    };
+    let program = Program::new(flight, firmware);
+    Ok(MissionItems { items: program.plain_items().map_err(|error| error.to_string())?, notes: program.notes() })
 }
