@@ -5,6 +5,7 @@ mod api;
 mod blackboard;
 mod commands;
 mod databases;
+mod exports;
 mod flight_rules;
 mod flights;
 mod support;
