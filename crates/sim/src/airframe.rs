@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use artex_mission::AircraftProfile;
+use artex_flight::wire::wind_report;
+use artex_mission::{AircraftProfile, Wind};
 
 /// Metres east, north and up.
 pub type Vector = [f64; 3];
@@ -13,6 +14,8 @@ const CORNER_CUT_M: f64 = 1.0;
 const SHORTEST_M: f64 = 1e-6;
 /// Legs that are steeper than about 87 degrees count as vertical.
 const VERTICAL_SLOPE: f64 = 20.0;
+/// The extra power that flying through the air at top speed takes, as a share of the power in a hover.
+const DRAG_SHARE: f64 = 0.5;
 /// Keeps a profile with a zero or missing limit from stopping time.
 const LEAST_LIMIT: f64 = 0.05;
 
@@ -52,6 +55,8 @@ pub struct Airframe {
     /// Along the path, climbing included.
     speed: f64,
     heading_deg: f64,
+    /// The air's velocity.
+    wind: Vector,
     path: VecDeque<Stretch>,
     /// Brakes along the path, and waits there.
     pub paused: bool,
@@ -64,7 +69,35 @@ impl Airframe {
             *limit = limit.max(LEAST_LIMIT);
         }
         let (position, direction) = ([0.0; 3], [0.0; 3]);
-        Self { profile, position, direction, speed: 0.0, heading_deg: 0.0, path: VecDeque::new(), paused: false }
+        Self {
+            profile,
+            position,
+            direction,
+            speed: 0.0,
+            heading_deg: 0.0,
+            wind: [0.0; 3],
+            path: VecDeque::new(),
+            paused: false,
+        }
+    }
+
+    /// Takes effect with the next path.
+    pub fn set_wind(&mut self, wind: Wind) {
+        let report = wind_report(wind);
+        self.wind = [report.wind_y, report.wind_x, 0.0].map(|part| if part.is_finite() { part.into() } else { 0.0 });
+    }
+
+    /// The power drawn, as a multiple of that for the same motion in still air.
+    pub fn effort(&self) -> f64 {
+        let (ground, top) = (self.velocity(), self.profile.top_speed_m_s);
+        let air = along(ground, self.wind, -1.0);
+        1.0 + DRAG_SHARE * (dot(air, air) - dot(ground, ground)) / (top * top)
+    }
+
+    /// Stops dead.
+    pub fn wreck(&mut self) {
+        self.speed = 0.0;
+        self.path.clear();
     }
 
     pub fn position(&self) -> Vector {
@@ -165,7 +198,11 @@ impl Airframe {
             return Stretch { leg, direction: [0.0; 3], left_m: 0.0, top_speed: 0.0, exit_speed: 0.0 };
         }
         let direction @ [east, north, up] = offset.map(|part| part / length_m);
-        let ground_speed = leg.ground_speed_m_s.min(self.profile.top_speed_m_s).max(LEAST_LIMIT);
+        // Its top speed holds both over the ground and through the air.
+        let (top, level) = (self.profile.top_speed_m_s, east.hypot(north).max(SHORTEST_M));
+        let tailwind = dot(self.wind, direction) / level;
+        let in_wind = tailwind + (top * top - dot(self.wind, self.wind) + tailwind * tailwind).max(0.0).sqrt();
+        let ground_speed = leg.ground_speed_m_s.min(top).min(in_wind).max(LEAST_LIMIT);
         let vertical_speed = if up > 0.0 { self.profile.climb_m_s } else { self.profile.descent_m_s };
         let top_speed = (ground_speed / east.hypot(north)).min(vertical_speed / up.abs());
         Stretch { leg, direction, left_m: length_m, top_speed, exit_speed: 0.0 }

@@ -55,6 +55,10 @@ impl Battery {
         self.rested_s = 0.0;
     }
 
+    pub fn lose(&mut self, percent: f64) {
+        self.drain(percent.max(0.0) / 100.0 * self.full_s);
+    }
+
     /// Counts time spent disarmed, and says whether a full battery has just been put in.
     pub fn rest(&mut self, seconds: f64) -> bool {
         self.rested_s += seconds;

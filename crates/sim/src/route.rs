@@ -1,16 +1,21 @@
 //! Turns mission items, returns and landings into legs.
 
+use artex_flight::Firmware;
 use artex_flight::wire::from_e7;
 use artex_mission::LocalFrame;
 use mavlink::dialects::common::{MISSION_ITEM_INT_DATA as Item, MavCmd, MavFrame};
 
+use crate::Setup;
 use crate::airframe::{Leg, Vector};
 
 /// ArduCopter's speed when it has been given none.
 pub const DEFAULT_SPEED_M_S: f64 = 10.0;
+/// The pad is at the height of home, though terrain data may disagree a little.
+pub const PAD_RADIUS_M: f64 = 1.0;
 
 /// A path under construction. Heights are above sea level less `origin_msl_m`.
-pub struct Route {
+pub struct Route<'a> {
+    pub setup: &'a Setup,
     pub frame: LocalFrame,
     pub origin_msl_m: f64,
     pub home: Vector,
@@ -21,11 +26,11 @@ pub struct Route {
     pub legs: Vec<Leg>,
 }
 
-impl Route {
+impl Route<'_> {
     /// Adds the items up to the first that lands.
     pub fn fly_items(&mut self, items: &[Item]) {
         for item in items {
-            self.speed_m_s = speed_change(item.command, item.param1, item.param2).unwrap_or(self.speed_m_s);
+            self.speed_m_s = speed_change(self.setup.firmware, item).unwrap_or(self.speed_m_s);
             let [east, north, up] = self.place_of(item);
             let mut dwell_s = 0.0;
             match item.command {
@@ -57,9 +62,13 @@ impl Route {
         self.land();
     }
 
-    /// There is no terrain: the ground is level with home, or right here if this is lower.
+    /// Unknown ground is level with home, or right here if this is lower.
     pub fn land(&mut self) {
-        self.end[2] = self.end[2].min(self.home[2]);
+        let is_home = (self.end[0] - self.home[0]).hypot(self.end[1] - self.home[1]) < PAD_RADIUS_M;
+        let terrain = self.setup.terrain.as_ref().filter(|_| !is_home);
+        let ground_msl_m =
+            terrain.and_then(|terrain| terrain.elevation_m(self.frame.to_lat_lon([self.end[0], self.end[1]])));
+        self.end[2] = self.end[2].min(ground_msl_m.map_or(self.home[2], |msl_m| msl_m - self.origin_msl_m));
         self.legs.push(Leg { lands: true, ..Leg::to(self.end, self.speed_m_s) });
     }
 
@@ -92,7 +101,10 @@ pub fn is_navigation(item: &Item) -> bool {
     item.command as u32 <= MavCmd::MAV_CMD_NAV_LAST as u32
 }
 
-/// The horizontal speed that a command sets. Kinds 2 and 3 are climb and descent, which the profile fixes.
-pub fn speed_change(command: MavCmd, kind: f32, speed_m_s: f32) -> Option<f64> {
-    (command == MavCmd::MAV_CMD_DO_CHANGE_SPEED && kind < 2.0 && speed_m_s > 0.0).then_some(speed_m_s.into())
+/// The horizontal speed that a command sets. Kinds 2 and 3 are climb and descent, which the profile
+/// fixes, and which PX4 mistakes for the horizontal speed.
+pub fn speed_change(firmware: Firmware, item: &Item) -> Option<f64> {
+    let is_horizontal = item.param1 < 2.0 || firmware == Firmware::Px4;
+    (item.command == MavCmd::MAV_CMD_DO_CHANGE_SPEED && is_horizontal && item.param2 > 0.0)
+        .then_some(item.param2.into())
 }

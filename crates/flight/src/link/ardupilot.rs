@@ -51,6 +51,8 @@ pub(super) fn parse(version: MavlinkVersion, id: u32, payload: &[u8]) -> Option<
     Some(match id {
         WIND_ID => {
             let [from_deg, speed_m_s] = [0, 4].map(|at| f32::from_le_bytes(word(at)).into());
+            // Exactly zero is what it sends when it has no estimate.
+            let speed_m_s = if speed_m_s == 0.0 { f64::NAN } else { speed_m_s };
             MavMessage::WIND_COV(wind_report(artex_mission::Wind { speed_m_s, from_deg }))
         }
         // The lowest ten flags mean the same in both messages.

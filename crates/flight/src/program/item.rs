@@ -46,6 +46,11 @@ pub(crate) fn sprayer(firmware: Firmware, on: bool) -> Item {
     }
 }
 
+/// Whether an item is flown to. The others take effect as the next such item begins.
+pub(crate) fn moves(item: &Item) -> bool {
+    item.command as u32 <= MavCmd::MAV_CMD_NAV_LAST as u32
+}
+
 pub(crate) fn has_place(item: &Item) -> bool {
     item.frame != MavFrame::MAV_FRAME_MISSION
 }

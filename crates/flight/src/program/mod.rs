@@ -60,7 +60,7 @@ impl Program {
             items: Vec::new(),
             equipment: flight.equipment,
             return_height_m: flight.return_height_m,
-            rates_m_s: [0.0, 0.0],
+            rates_m_s: [flight.climb_m_s, flight.descent_m_s],
             points: Vec::new(),
             flaw: find_flaw(flight, takes_off, home_msl_m),
         };
@@ -107,8 +107,7 @@ impl Program {
 
     /// The points flown through, each with its height above home.
     pub(crate) fn path(&self) -> impl Iterator<Item = (LatLon, f64)> {
-        let moves = |item: &&Item| item.command as u32 <= MavCmd::MAV_CMD_NAV_LAST as u32;
-        self.flown().iter().filter(moves).map(|item| (from_e7(item.x, item.y), item.z.into()))
+        self.flown().iter().filter(|item| item::moves(item)).map(|item| (from_e7(item.x, item.y), item.z.into()))
     }
 
     pub(crate) fn has(&self, command: MavCmd) -> bool {
@@ -168,7 +167,7 @@ fn find_flaw(flight: &Flight, takes_off: bool, home_msl_m: f64) -> Option<&'stat
         Some("it does not end in a vertical landing")
     } else if !legs.all(|leg| positive(leg[1].at.speed_m_s) || is_vertical(&leg[0].at, &leg[1].at)) {
         Some("one of its legs has no speed")
-    } else if ![0.0, 0.0].iter().all(|&rate| rate == 0.0 || positive(rate)) {
+    } else if ![flight.climb_m_s, flight.descent_m_s].iter().all(|&rate| rate == 0.0 || positive(rate)) {
         Some("its rate of climb or descent is not above zero")
     } else if matches!(flight.equipment, Equipment::Camera { every_m } if !positive(every_m)) {
         Some("its distance between photos is not above zero")

@@ -45,7 +45,8 @@ fn any_change_but_the_autopilots_rounding_is_a_mismatch() {
 
 #[test]
 fn malformed_flights_are_refused() {
-    let changes: [fn(&mut Flight); 8] = [
+    let changes: [fn(&mut Flight); 9] = [
+        |flight| flight.climb_m_s = f64::NAN,
         |flight| flight.cues.push(Cue { point: 0, action: Action::Photo }),
         |flight| flight.cues.push(Cue { point: 2, action: Action::Hold { seconds: -1.0 } }),
         |flight| flight.points.clear(),
@@ -116,14 +117,15 @@ fn a_photo_waits_for_its_aim_and_ardupilot_is_reminded_of_a_heading_on_each_leg(
     let gimbal = Action::Gimbal { pitch_deg: -45.4, yaw_deg: 350.0 };
     let actions = [Action::Face { heading_deg: -90.0 }, gimbal, Action::Photo, Action::StartVideo];
     (flight.equipment, flight.cues) = (Equipment::None, actions.map(|action| Cue { point: 2, action }).into());
+    (flight.climb_m_s, flight.descent_m_s) = (3.0, 2.0);
     #[rustfmt::skip]
     assert_eq!(commands(&flight, Firmware::ArduPilot), [
-        (22, 0.0), (178, 1.0), (16, 0.0),
+        (22, 0.0), (178, 1.0), (178, 2.0), (178, 3.0), (16, 0.0),
         (1000, -45.0), (115, 270.0), (16, 3.0), (203, 0.0), (2500, 0.0), (115, 270.0), (16, 0.0), (2501, 0.0), (21, 0.0),
     ]);
     #[rustfmt::skip]
     assert_eq!(commands(&flight, Firmware::Px4), [
-        (22, 0.0), (197, 0.0), (178, 1.0), (16, 0.0),
+        (22, 0.0), (178, 1.0), (197, 0.0), (16, 0.0),
         (1001, -2.0), (1000, -45.0), (16, 3.0), (203, 0.0), (2500, 0.0), (16, 0.0), (2501, 0.0), (21, 0.0),
     ]);
     let px4 = Program::new(&flight, Firmware::Px4);

@@ -72,6 +72,11 @@ impl<'a> Writer<'a> {
             self.act(index - 1, here.map(|cue| cue.action));
             self.fly_to(index);
         }
+        for (seq, item) in (0..=u16::MAX).zip(&mut self.program.items) {
+            // PX4 starts from the item marked current, and otherwise from wherever its last mission was.
+            let current = u8::from(self.program.firmware == Firmware::Px4 && seq == 0);
+            (item.seq, item.current, item.autocontinue) = (seq, current, 1);
+        }
     }
 
     fn fly_to(&mut self, index: usize) {
@@ -83,7 +88,10 @@ impl<'a> Writer<'a> {
             return self.push(index, self.place(MavCmd::MAV_CMD_NAV_LAND, to));
         }
         if !is_vertical(from, to) && self.speed_m_s.replace(to.speed_m_s) != Some(to.speed_m_s) {
-            self.push(index, speed(GROUND_SPEED, to.speed_m_s));
+            // ArduPilot lays out a leg after only one such item, and may fly a short one through at the old speed.
+            let at = self.program.items.iter().rposition(item::moves).map_or(0, |last| last + 1);
+            self.program.items.insert(at, speed(GROUND_SPEED, to.speed_m_s));
+            self.program.points.insert(at, index - 1);
         }
         self.work(index, to.work);
         self.waypoint(index, 0.0);
@@ -213,10 +221,7 @@ impl<'a> Writer<'a> {
     }
 
     fn push(&mut self, point: usize, item: Item) {
-        let seq = self.program.items.len() as u16;
-        // PX4 starts from the item marked current, and otherwise from wherever its last mission was.
-        let current = u8::from(!self.is_ardupilot() && seq == 0);
-        self.program.items.push(Item { seq, current, autocontinue: 1, ..item });
+        self.program.items.push(item);
         self.program.points.push(point);
     }
 

@@ -14,7 +14,7 @@ fn flight(points: &[(LatLon, f64, bool)], equipment: Equipment) -> Flight {
         route_m: 0.0,
     };
     let points = points.iter().map(point).collect();
-    Flight { points, return_height_m: 35.0, equipment, ..Flight::default() }
+    Flight { points, return_height_m: 35.0, equipment, climb_m_s: 3.0, descent_m_s: 2.5, ..Flight::default() }
 }
 
 /// Out to the east, and along one work leg to the north.

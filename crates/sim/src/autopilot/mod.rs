@@ -1,21 +1,29 @@
-//! The simulated autopilot: its clock, flight modes and failsafes.
+//! The simulated autopilot: its state and its clock.
 
 mod commands;
+mod hazards;
+mod mission;
+mod payload;
 mod reports;
+mod streams;
 
 use std::time::Duration;
 
+use artex_flight::Firmware;
 use artex_flight::wire::{Address, copter_mode, to_e7};
 use artex_mission::{LatLon, LocalFrame};
-use mavlink::dialects::common::{MISSION_ITEM_REACHED_DATA, MavCmd, MavMessage, MissionState};
+use mavlink::dialects::common::MavMessage;
 
-use self::reports::{Report, Streams};
-use crate::airframe::{Airframe, Leg, Vector};
+use self::payload::Payload;
+use self::reports::Report;
+use self::streams::Streams;
+use crate::airframe::{Airframe, Vector};
 use crate::battery::{Battery, Level};
+use crate::fence::Fence;
 use crate::missions::Missions;
-use crate::parameters::{self, Parameters};
-use crate::route::{DEFAULT_SPEED_M_S, Route, is_navigation, speed_change};
-use crate::{Config, MAX_SPEEDUP};
+use crate::parameters::Parameters;
+use crate::route::DEFAULT_SPEED_M_S;
+use crate::{Config, Fault, MAX_SPEEDUP, Setup, Truth};
 
 /// The longest step of the physics, in simulated seconds.
 const STEP_S: f64 = 0.1;
@@ -25,6 +33,7 @@ const IDLE_DISARM_S: f64 = 10.0;
 /// A simulated aircraft. Feed it time and messages, and send on what it says.
 #[derive(Debug)]
 pub struct Autopilot {
+    setup: Setup,
     frame: LocalFrame,
     origin_msl_m: f64,
     speedup: f64,
@@ -36,7 +45,12 @@ pub struct Autopilot {
     parameters: Parameters,
     streams: Streams,
     outbox: Vec<MavMessage>,
+    payload: Payload,
+    fence: Fence,
+    faults: Vec<Fault>,
+    truth: Truth,
 
+    /// In ArduCopter's numbers, whichever firmware it shows.
     mode: u32,
     /// The real time of arming, while armed.
     armed_at_s: Option<f64>,
@@ -45,17 +59,26 @@ pub struct Autopilot {
     /// The current item. It outlasts uploads and flights.
     index: u16,
     complete: bool,
+    mission_is_invalid: bool,
+    /// Whether PX4's camera was on when it left the mission.
+    was_photographing: bool,
+    outside_fence: bool,
     mission_speed_m_s: f64,
     /// The worst battery level acted on in this flight.
     failsafe: Level,
 }
 
 impl Autopilot {
-    /// Its address on the link.
+    /// Its address on the link, unless its setup gives another system id.
     pub const ADDRESS: Address = Address { system: 1, component: 1 };
 
-    /// An aircraft that has just booted, disarmed and with a full battery.
+    /// An aircraft with the default setup.
     pub fn new(config: Config) -> Self {
+        Self::with_setup(config, Setup::default())
+    }
+
+    /// An aircraft that has just booted, disarmed and with a full battery.
+    pub fn with_setup(config: Config, setup: Setup) -> Self {
         let battery = Battery::new(&config);
         let speedup = if config.speedup > 0.0 { config.speedup.min(MAX_SPEEDUP) } else { 1.0 };
         let mut autopilot = Self {
@@ -64,22 +87,40 @@ impl Autopilot {
             speedup,
             clock_s: 0.0,
             airframe: Airframe::new(config.profile),
-            missions: Missions::new(config.profile.max_mission_items),
-            parameters: Parameters::new(&battery),
+            missions: Missions::new(setup.firmware, config.profile.max_mission_items),
+            parameters: Parameters::new(&setup, &battery, [config.profile.climb_m_s, config.profile.descent_m_s]),
             battery,
             streams: Streams::new(speedup),
             outbox: Vec::new(),
+            payload: Payload::default(),
+            fence: Fence::default(),
+            faults: Vec::new(),
+            truth: Truth::default(),
             mode: copter_mode::STABILIZE,
             armed_at_s: None,
             flying: false,
             home: [0.0; 3],
             index: 0,
             complete: false,
+            mission_is_invalid: false,
+            was_photographing: false,
+            outside_fence: false,
             mission_speed_m_s: DEFAULT_SPEED_M_S,
             failsafe: Level::Good,
+            setup,
         };
+        if autopilot.is_px4() {
+            autopilot.mode = copter_mode::BRAKE;
+            autopilot.streams.set_all(true);
+        }
+        autopilot.set_wind(autopilot.setup.wind);
         autopilot.set_home();
         autopilot
+    }
+
+    /// Its address on the link.
+    pub fn address(&self) -> Address {
+        Address { system: self.setup.system, ..Self::ADDRESS }
     }
 
     /// Flies on to a real time since boot, however far ahead that is.
@@ -99,39 +140,27 @@ impl Autopilot {
 
     /// Takes a message from the link, at the time of the last step.
     pub fn handle_message(&mut self, from: Address, message: &MavMessage) {
-        if !Self::ADDRESS.is_target_of(message) {
+        if !self.address().is_target_of(message) || self.has(Fault::RadioLoss) {
             return;
         }
         self.handle_request(from, message);
         self.outbox.extend(self.parameters.handle_message(message));
         self.outbox.extend(self.missions.handle_message(self.real_s(), from, message));
-        // A mission that no longer reaches the current item leaves the old path to be flown.
-        if self.missions.take_changed() && self.is_flying_mission() && self.next_navigation(self.index).is_some() {
-            self.replan_in_place();
-        }
+        self.follow_uploads();
     }
 
     /// The messages to send, in order.
     pub fn take_messages(&mut self) -> Vec<MavMessage> {
-        std::mem::take(&mut self.outbox)
+        let messages = std::mem::take(&mut self.outbox);
+        if self.has(Fault::RadioLoss) { Vec::new() } else { messages }
     }
 
     fn real_s(&self) -> f64 {
         self.clock_s / self.speedup
     }
 
-    fn is_flying_mission(&self) -> bool {
-        self.flying && self.mode == copter_mode::AUTO
-    }
-
-    fn mission_state(&self) -> MissionState {
-        match () {
-            () if self.missions.items().len() < 2 => MissionState::MISSION_STATE_NO_MISSION,
-            () if self.complete => MissionState::MISSION_STATE_COMPLETE,
-            () if !self.is_flying_mission() => MissionState::MISSION_STATE_NOT_STARTED,
-            () if self.airframe.paused => MissionState::MISSION_STATE_PAUSED,
-            () => MissionState::MISSION_STATE_ACTIVE,
-        }
+    fn is_px4(&self) -> bool {
+        self.setup.firmware == Firmware::Px4
     }
 
     fn lat_lon(&self, [east, north, _]: Vector) -> LatLon {
@@ -146,13 +175,18 @@ impl Autopilot {
     /// Lets up to `most_s` pass, stopping early at the end of a leg.
     fn advance(&mut self, most_s: f64) {
         if self.flying {
+            let from = self.airframe.position();
             let (taken_s, ended) = self.airframe.fly(most_s.min(STEP_S));
             self.clock_s += taken_s;
-            self.battery.drain(taken_s);
+            self.battery.drain(taken_s * self.airframe.effort());
+            let to = self.airframe.position();
+            self.work((to[0] - from[0]).hypot(to[1] - from[1]), taken_s);
             if let Some(leg) = ended {
                 self.end_leg(leg);
             }
-            self.watch_battery();
+            if self.flying {
+                self.watch();
+            }
             return;
         }
         self.clock_s += most_s;
@@ -167,97 +201,8 @@ impl Autopilot {
         }
     }
 
-    fn end_leg(&mut self, leg: Leg) {
-        self.stream(Report::Position);
-        if leg.lands {
-            self.flying = false;
-            self.stream(Report::Battery);
-            self.stream(Report::Landed);
-        }
-        if let Some(seq) = leg.item {
-            self.outbox.push(MavMessage::MISSION_ITEM_REACHED(MISSION_ITEM_REACHED_DATA { seq }));
-            self.complete = leg.lands || !self.begin_item(seq.saturating_add(1));
-            self.stream(Report::Mission);
-        }
-        if leg.lands {
-            self.disarm();
-            self.stream(Report::Position);
-        }
-    }
-
-    fn next_navigation(&self, from: u16) -> Option<u16> {
-        self.missions.items().iter().skip(from.max(1).into()).find(|item| is_navigation(item)).map(|item| item.seq)
-    }
-
-    /// Runs the instant items from `from` on, and makes the one after them current, if there is one.
-    fn begin_item(&mut self, from: u16) -> bool {
-        for item in self.missions.items().iter().skip(from.max(1).into()) {
-            if is_navigation(item) {
-                self.index = item.seq;
-                return true;
-            } else if item.command == MavCmd::MAV_CMD_DO_SET_CAM_TRIGG_DIST {
-                self.parameters.set(parameters::PHOTO_EVERY_M, item.param1);
-            } else if let Some(speed_m_s) = speed_change(item.command, item.param1, item.param2) {
-                self.mission_speed_m_s = speed_m_s;
-            }
-        }
-        false
-    }
-
-    fn watch_battery(&mut self) {
-        let level = self.battery.level();
-        if level <= self.failsafe {
-            return;
-        }
-        self.failsafe = level;
-        let (text, action) = match level {
-            Level::Critical => ("Battery 1 is critical", parameters::CRITICAL_BATTERY_ACTION),
-            _ => ("Battery 1 is low", parameters::LOW_BATTERY_ACTION),
-        };
-        self.warn(text);
-        let action = self.parameters.get(action);
-        if self.flying && action != 0.0 && self.mode != copter_mode::LAND && !self.airframe.is_landing() {
-            self.enter(if action == 1.0 { copter_mode::LAND } else { copter_mode::RTL });
-            self.announce();
-        }
-    }
-
     fn disarm(&mut self) {
         self.armed_at_s = None;
         self.report(Report::Heartbeat);
-    }
-
-    fn enter(&mut self, mode: u32) {
-        if std::mem::replace(&mut self.mode, mode) != mode && self.flying {
-            self.replan();
-        }
-    }
-
-    fn replan_in_place(&mut self) {
-        let paused = self.airframe.paused;
-        self.replan();
-        self.airframe.paused = paused;
-    }
-
-    /// Gives the airframe the path that the mode calls for. Modes with none hover.
-    fn replan(&mut self) {
-        let mut route = Route {
-            frame: self.frame,
-            origin_msl_m: self.origin_msl_m,
-            home: self.home,
-            return_height_m: self.parameters.get(parameters::RETURN_HEIGHT_CM) / 100.0,
-            speed_m_s: self.mission_speed_m_s,
-            end: self.airframe.stopping_point(),
-            legs: Vec::new(),
-        };
-        match self.mode {
-            copter_mode::AUTO if !self.complete => {
-                route.fly_items(self.missions.items().get(self.index.max(1).into()..).unwrap_or_default());
-            }
-            copter_mode::RTL => route.return_home(),
-            copter_mode::LAND => route.land(),
-            _ => {}
-        }
-        self.airframe.follow(route.legs);
     }
 }
