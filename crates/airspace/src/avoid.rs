@@ -89,7 +89,8 @@ impl<'a> Search<'a> {
                 let climb = (self.climb_cost(self.heights[height], self.heights[next]) + toll).max(0.0);
                 offer(&mut open, cost + climb, (place, next), Some(here));
             }
-            for next in (TARGET..self.places.len()).filter(|&next| next != place) {
+            let may_travel = self.heights[height] >= self.space.limits.clearance_m;
+            for next in (TARGET..self.places.len()).filter(|&next| next != place && may_travel) {
                 let seconds = self.places[place].distance(self.places[next]) / self.space.speed_m_s;
                 offer(&mut open, cost + seconds * self.dislike(height), (next, height), Some(here));
             }

@@ -4,7 +4,9 @@ use std::f64::consts::{PI, TAU};
 
 use artex_mission::{Flight, LocalFrame, Problem, Task, Terrain};
 
-use crate::{Airspace, Node, Obstacles, Xy};
+use crate::heights::elevation_m;
+use crate::plane::Line;
+use crate::{Airspace, Node, Obstacles, Structures, Xy};
 
 /// The ends of straight lines from the pad that sweep everything between it and `path`, at most
 /// `step_m` apart.
@@ -26,25 +28,33 @@ fn furthest_points(path: &[Node], step_m: f64) -> Vec<Xy> {
     furthest.into_iter().flatten().collect()
 }
 
-/// The height above the pad at which a straight return from anywhere on `path` keeps the clearance.
-/// It is never below `least_m`.
-pub(crate) fn return_height_m(space: &Airspace, path: &[Node], least_m: f64) -> Result<f64, Problem> {
+/// The height above the pad at which a straight return from anywhere on `path` keeps the clearance,
+/// and the margin above obstacles. It is never below the task's transit height.
+pub(crate) fn return_height_m(space: &Airspace, task: &Task, path: &[Node]) -> Result<f64, Problem> {
     const MOST_STEPS: f64 = 300.0;
-    let Some(resolution) = space.ground.resolution_m() else { return Ok(least_m) };
-    let pad = path[0];
-    let reach = path.iter().map(|node| node.at.distance(pad.at)).fold(0.0, f64::max);
-    let step_m = resolution.max(reach / MOST_STEPS).max(1.0);
-    let mut highest = pad.msl_m;
-    for end in furthest_points(path, step_m) {
-        let (steps, mut before) = ((pad.at.distance(end) / step_m).ceil().max(1.0), pad.msl_m);
-        for step in 1..=steps as usize {
-            let ground = space.ground_m(space.ground, pad.at.towards(end, step as f64 / steps))?;
-            // The slope may go on rising between soundings.
-            highest = highest.max(ground + (ground - before).abs());
-            before = ground;
-        }
+    let (pad, resolution) = (path[0], space.ground.resolution_m());
+    let structures = Structures::new(&space.frame, &task.obstacles, space.limits.zone_margin_m);
+    if resolution.is_none() && structures.is_empty() {
+        return Ok(task.transit_height_m);
     }
-    Ok((highest + space.limits.clearance_m + step_m / 4.0 - pad.msl_m).ceil().max(least_m))
+    let reach = path.iter().map(|node| node.at.distance(pad.at)).fold(0.0, f64::max);
+    let step_m = resolution.unwrap_or(5.0).max(reach / MOST_STEPS).max(1.0);
+    let mut least_msl_m = pad.msl_m;
+    for end in furthest_points(path, step_m) {
+        let (mut highest, mut before) = (pad.msl_m, pad.msl_m);
+        if resolution.is_some() {
+            let (line, steps) = (Line::new(&space.frame, pad.at, end), (pad.at.distance(end) / step_m).ceil().max(1.0));
+            for step in 1..=steps as usize {
+                let ground = elevation_m(space.ground, line.position(step as f64 / steps))?;
+                // The slope may go on rising between soundings.
+                highest = highest.max(ground + (ground - before).abs());
+                before = ground;
+            }
+            least_msl_m = least_msl_m.max(highest + space.limits.clearance_m + step_m / 4.0);
+        }
+        least_msl_m = least_msl_m.max(structures.floor_m([pad.at, end], step_m, highest));
+    }
+    Ok((least_msl_m - pad.msl_m).ceil().max(task.transit_height_m))
 }
 
 /// What the operator should know about the autopilot's own return from `flight`.
@@ -69,7 +79,7 @@ pub fn return_warnings(task: &Task, flight: &Flight) -> Vec<Problem> {
         let height_m = pad.msl_m + flight.return_height_m - ground_m;
         if height_m > task.limits.ceiling_m + 0.5 {
             let message = format!(
-                "If the autopilot returns by itself, it climbs to {:.0} m above the pad to clear the terrain. \
+                "If the autopilot returns by itself, it climbs to {:.0} m above the pad to clear terrain and obstacles. \
                  That is {height_m:.0} m above the ground here, over the ceiling of {} m.",
                 flight.return_height_m, task.limits.ceiling_m
             );

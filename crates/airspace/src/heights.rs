@@ -3,7 +3,11 @@
 use artex_mission::{LatLon, Problem, Terrain};
 
 use crate::path::VERTICAL_M;
-use crate::{Airspace, Node, Xy};
+use crate::plane::Line;
+use crate::{Airspace, Marks, Node, Xy};
+
+/// The ground is looked at no further apart than this.
+pub(crate) const SOUNDING_M: f64 = 5.0;
 
 /// How high a path is at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +27,12 @@ pub struct Spot {
     pub at: Xy,
     /// Its height.
     pub level: Level,
-    /// Whether the payload is on for the leg that ends here.
+    /// Ground speed on the leg that ends here, if nothing slows it.
+    pub speed_m_s: f64,
+    /// Whether the payload is on for that leg.
     pub work: bool,
+    /// What is done on the way and on arrival.
+    pub marks: Marks,
 }
 
 /// The heights above sea level between which a path may pass one place.
@@ -39,6 +47,8 @@ struct Gate {
 struct Sounding {
     followed: f64,
     sampled: f64,
+    /// The least height above sea level that clears what stands there.
+    obstacle_floor: f64,
 }
 
 pub(crate) fn unknown_ground(at: LatLon) -> Problem {
@@ -48,9 +58,24 @@ pub(crate) fn unknown_ground(at: LatLon) -> Problem {
 
 impl Airspace<'_> {
     /// The path through `spots`, with the points that it takes to follow the ground and the speed of
-    /// each leg. It is never lower than asked, and at most 4 m higher, where the limits allow.
-    pub fn follow(&self, spots: &[Spot]) -> Result<Vec<Node>, Problem> {
-        self.follow_with_slack(spots, 0.0)
+    /// each leg. It is never lower than asked, and at most 4 m higher, where the limits and
+    /// obstacles allow. Its corners are rounded to the aircraft's turn radius.
+    pub fn follow(&self, mut spots: Vec<Spot>) -> Result<Vec<Node>, Problem> {
+        spots.dedup_by(|next, kept| {
+            let is_same = next.at.distance(kept.at) < VERTICAL_M
+                && next.level == kept.level
+                && (kept.marks.errand == 0 || next.marks.errand == 0);
+            if is_same && next.marks.errand != 0 {
+                kept.marks = next.marks;
+            }
+            is_same
+        });
+        self.follow_with_slack(&spots, [None; 2], 0.0)
+    }
+
+    /// As [`Self::follow`], for a path between two others: it begins and ends on their `headings`.
+    pub fn follow_between(&self, spots: &[Spot], headings: [Option<Xy>; 2]) -> Result<Vec<Node>, Problem> {
+        self.follow_with_slack(spots, headings, 0.0)
     }
 
     /// How far `level` is above the ground at `at`.
@@ -73,26 +98,40 @@ impl Airspace<'_> {
         self.source.unwrap_or(self.ground)
     }
 
-    pub(crate) fn follow_with_slack(&self, spots: &[Spot], slack_m: f64) -> Result<Vec<Node>, Problem> {
+    pub(crate) fn follow_with_slack(
+        &self,
+        spots: &[Spot],
+        headings: [Option<Xy>; 2],
+        slack_m: f64,
+    ) -> Result<Vec<Node>, Problem> {
+        let rounded = (self.profile.turn_radius_m > 0.0).then(|| self.rounded(spots, headings)).transpose()?;
+        let spots = rounded.as_deref().unwrap_or(spots);
         let slack_m = slack_m.min((self.limits.ceiling_m - self.limits.clearance_m) / 4.0);
+        let is_flat = self.ground.resolution_m().is_none();
+        // Whether a path at `height_m` can go straight, with no ground to follow and nothing to pass over.
+        let is_open = |leg: [Xy; 2], height_m: f64| is_flat && self.obstacle_floor_m(leg, 0.0) <= height_m;
         let mut path: Vec<Node> = Vec::with_capacity(spots.len());
-        for (index, spot) in spots.iter().enumerate() {
-            let msl_m = match spot.level {
+        for (index, &Spot { at, level, speed_m_s, work, marks }) in spots.iter().enumerate() {
+            let msl_m = match level {
                 Level::Fixed(msl_m) | Level::Pinned(msl_m) => msl_m,
-                Level::Ground(height_m) if self.ground.resolution_m().is_none() => height_m,
-                Level::Ground(height_m) => self.gate(self.sound(spot.at)?, height_m, 0.0, slack_m).low,
+                Level::Ground(height_m) if is_open([at; 2], height_m) => height_m,
+                Level::Ground(height_m) => {
+                    self.gate(self.sound(at, at.position(&self.frame))?, height_m, 0.0, slack_m).low
+                }
             };
-            let end = Node { at: spot.at, msl_m, speed_m_s: self.speed_m_s, work: spot.work };
+            let end = Node { at, msl_m, speed_m_s, work, marks };
             if let Some(&start) = path.last() {
                 let before = &spots[index - 1];
-                let is_vertical = start.at.distance(end.at) < VERTICAL_M;
-                if is_vertical && (start.msl_m - msl_m).abs() < VERTICAL_M {
+                let is_vertical = start.at.distance(at) < VERTICAL_M;
+                if is_vertical && (start.msl_m - msl_m).abs() < VERTICAL_M && marks.errand == 0 {
                     continue;
                 }
-                let is_straight = matches!((before.level, spot.level), (Level::Fixed(_), Level::Fixed(_)));
-                if self.ground.resolution_m().is_some() && !is_vertical && !is_straight {
-                    let heights = [self.height_m(before.at, before.level)?, self.height_m(spot.at, spot.level)?];
-                    thread(start, end, &self.gates([start.at, end.at], heights, slack_m)?, &mut path);
+                let is_straight = matches!((before.level, level), (Level::Fixed(_), Level::Fixed(_)));
+                if !is_vertical && !is_straight {
+                    let heights = [self.height_m(before.at, before.level)?, self.height_m(at, level)?];
+                    if !is_open([start.at, at], heights[0].min(heights[1])) {
+                        thread(start, end, &self.gates([start.at, at], heights, slack_m)?, &mut path);
+                    }
                 }
             }
             path.push(end);
@@ -101,19 +140,25 @@ impl Airspace<'_> {
         Ok(path)
     }
 
-    fn sound(&self, at: Xy) -> Result<Sounding, Problem> {
-        let position = at.position(&self.frame);
+    /// Obstacles are widened by a sounding, so that the path is already above them at the gate before.
+    fn obstacle_floor_m(&self, leg: [Xy; 2], ground_m: f64) -> f64 {
+        self.structures.floor_m(leg, self.above_within_m + SOUNDING_M, ground_m)
+    }
+
+    fn sound(&self, at: Xy, position: LatLon) -> Result<Sounding, Problem> {
         let sampled = elevation_m(self.ground, position)?;
-        Ok(Sounding { followed: self.source.map_or(Ok(sampled), |source| elevation_m(source, position))?, sampled })
+        let followed = self.source.map_or(Ok(sampled), |source| elevation_m(source, position))?;
+        Ok(Sounding { followed, sampled, obstacle_floor: self.obstacle_floor_m([at; 2], followed.max(sampled)) })
     }
 
     /// Gates at even steps along a leg, both ends included.
     fn gates(&self, [from, to]: [Xy; 2], heights_m: [f64; 2], slack_m: f64) -> Result<Vec<Gate>, Problem> {
-        let step_m = self.followed().resolution_m().map_or(5.0, |resolution| (resolution / 2.0).clamp(0.5, 5.0));
+        let step_m = self.followed().resolution_m().map_or(SOUNDING_M, |fine_m| (fine_m / 2.0).clamp(0.5, SOUNDING_M));
         let steps = (from.distance(to) / step_m).ceil().max(2.0) as usize;
         let share = |index: usize| index as f64 / steps as f64;
-        let ground: Vec<Sounding> =
-            (0..=steps).map(|index| self.sound(from.towards(to, share(index)))).collect::<Result<_, _>>()?;
+        let line = Line::new(&self.frame, from, to);
+        let ground = (0..=steps).map(share).map(|share| self.sound(from.towards(to, share), line.position(share)));
+        let ground: Vec<Sounding> = ground.collect::<Result<_, _>>()?;
         let bend = |index: usize| {
             let middle = index.clamp(1, steps - 1);
             let [a, b, c] = [ground[middle - 1], ground[middle], ground[middle + 1]];
@@ -129,7 +174,8 @@ impl Airspace<'_> {
 
     fn gate(&self, ground: Sounding, height_m: f64, unseen_m: f64, slack_m: f64) -> Gate {
         let spare_m = 0.2 + unseen_m + slack_m;
-        let floor = ground.followed.max(ground.sampled) + self.limits.clearance_m + spare_m;
+        let floor =
+            (ground.followed.max(ground.sampled) + self.limits.clearance_m).max(ground.obstacle_floor) + spare_m;
         let roof = ground.followed.min(ground.sampled) + self.limits.ceiling_m - spare_m;
         let depth = (height_m / 15.0).clamp(0.5, 4.0);
         let asked = ground.followed + height_m;
@@ -138,7 +184,7 @@ impl Airspace<'_> {
     }
 }
 
-fn elevation_m(ground: &dyn Terrain, at: LatLon) -> Result<f64, Problem> {
+pub(crate) fn elevation_m(ground: &dyn Terrain, at: LatLon) -> Result<f64, Problem> {
     ground.elevation_m(at).filter(|metres| metres.is_finite()).ok_or_else(|| unknown_ground(at))
 }
 
@@ -167,6 +213,6 @@ fn thread(start: Node, end: Node, gates: &[Gate], path: &mut Vec<Node>) {
                 (index, f64::midpoint(gate.low, gate.high).min(anchor_m + most * run).max(anchor_m + least * run));
         }
         (anchor, anchor_m) = furthest;
-        path.push(Node { at: start.at.towards(end.at, anchor as f64 / last as f64), msl_m: anchor_m, ..end });
+        path.push(Node { msl_m: anchor_m, ..start.towards(&end, anchor as f64 / last as f64) });
     }
 }

@@ -133,6 +133,9 @@ impl Obstacles {
     }
 
     fn excluded_by(&self, point: Xy) -> Option<Kind> {
+        if self.is_empty() {
+            return None;
+        }
         let mut inside = vec![false; self.kinds.len()];
         for edge in self.edges.east_of(point) {
             inside[self.owners[edge]] ^= true;

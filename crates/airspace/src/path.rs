@@ -1,8 +1,9 @@
 //! Paths through the air, and the way between a pad and the work.
 
-use artex_mission::{AircraftProfile, Limits, LocalFrame, PathPoint, Problem, Terrain};
+use artex_mission::{AircraftProfile, Limits, LocalFrame, PathPoint, Problem, Terrain, Wind};
 
-use crate::{Level, Obstacles, Occupied, Spot, Xy};
+use crate::heights::SOUNDING_M;
+use crate::{Level, Marks, Obstacles, Occupied, Spot, Structures, Xy};
 
 /// Legs shorter than this over the ground are vertical.
 pub(crate) const VERTICAL_M: f64 = 0.01;
@@ -20,12 +21,20 @@ pub struct Node {
     pub speed_m_s: f64,
     /// Whether the payload is on.
     pub work: bool,
+    /// What is done on the way and on arrival.
+    pub marks: Marks,
+}
+
+/// Where the air goes in a second.
+pub(crate) fn wind_velocity(wind: &Wind) -> Xy {
+    Xy::heading((270.0 - wind.from_deg).to_radians()) * wind.speed_m_s
 }
 
 impl Node {
     /// Where `point` is in `frame`.
     pub fn of(frame: &LocalFrame, point: &PathPoint) -> Self {
-        Self { at: Xy::of(frame, point.position()), msl_m: point.msl_m, speed_m_s: point.speed_m_s, work: point.work }
+        let PathPoint { msl_m, speed_m_s, work, .. } = *point;
+        Self { at: Xy::of(frame, point.position()), msl_m, speed_m_s, work, marks: Marks::default() }
     }
 
     /// Where this node of `frame` is on the globe.
@@ -36,7 +45,8 @@ impl Node {
 
     /// The node `share` of the way along the leg from here to `end`.
     pub fn towards(&self, end: &Self, share: f64) -> Self {
-        Self { at: self.at.towards(end.at, share), msl_m: self.msl_m + (end.msl_m - self.msl_m) * share, ..*end }
+        let msl_m = self.msl_m + (end.msl_m - self.msl_m) * share;
+        Self { at: self.at.towards(end.at, share), msl_m, marks: end.marks.underway(), ..*end }
     }
 }
 
@@ -45,8 +55,12 @@ impl Node {
 pub struct Airspace<'a> {
     /// The frame of every [`Xy`].
     pub frame: LocalFrame,
-    /// Zones and fences, in that frame.
+    /// What is flown around, in that frame.
     pub obstacles: &'a Obstacles,
+    /// What is flown over.
+    pub structures: &'a Structures,
+    /// How far beyond their margin a path still stays above them.
+    pub above_within_m: f64,
     /// The ground that travels with tasks. Transits follow it.
     pub ground: &'a dyn Terrain,
     /// The source that it was sampled from. If it is at hand, work follows that instead.
@@ -55,7 +69,9 @@ pub struct Airspace<'a> {
     pub limits: Limits,
     /// What the aircraft can do.
     pub profile: AircraftProfile,
-    /// Ground speed where the slope allows it.
+    /// What the air does.
+    pub wind: Wind,
+    /// Ground speed where the slope and the wind allow it.
     pub speed_m_s: f64,
 }
 
@@ -63,14 +79,29 @@ impl Airspace<'_> {
     /// The shortest way around the obstacles, both ends included.
     pub fn way(&self, from: Xy, to: Xy) -> Result<Vec<Xy>, Problem> {
         self.obstacles.way(from, to).ok_or_else(|| {
-            let message = "No-fly zones or a fence leave no way to this place, with the zone margin kept.";
+            let message = "No-fly zones, obstacles or a fence leave no way to this place, with the zone margin kept.";
             Problem::blocking("no_way", message).at(to.position(&self.frame))
         })
     }
 
+    /// A point that is reached at the usual speed, with nothing to do.
+    pub fn node(&self, at: Xy, msl_m: f64) -> Node {
+        Node { at, msl_m, speed_m_s: self.speed_m_s, work: false, marks: Marks::default() }
+    }
+
+    /// A corner that is reached at the usual speed, with nothing to do.
+    pub fn spot(&self, at: Xy, level: Level) -> Spot {
+        Spot { at, level, speed_m_s: self.speed_m_s, work: false, marks: Marks::default() }
+    }
+
+    /// Whether an aircraft may climb from the ground here.
+    pub fn is_open_to_the_sky(&self, pad: Xy) -> bool {
+        self.obstacles.is_free(pad) && !self.structures.is_near([pad; 2], 0.0)
+    }
+
     /// The ground at a pad.
     pub fn standing_on(&self, pad: Xy) -> Result<Node, Problem> {
-        Ok(Node { at: pad, msl_m: self.ground_m(self.ground, pad)?, speed_m_s: self.speed_m_s, work: false })
+        Ok(self.node(pad, self.ground_m(self.ground, pad)?))
     }
 
     /// The least air that an aircraft needs above `pad` to take off.
@@ -82,12 +113,22 @@ impl Airspace<'_> {
     /// From the ground at `pad` straight up, across at `height_m` above the ground, and straight up
     /// or down to `target`.
     pub fn transit(&self, pad: Xy, height_m: f64, target: &Node) -> Result<Vec<Node>, Problem> {
+        self.link(&self.standing_on(pad)?, height_m, target)
+    }
+
+    /// Straight up or down from `start`, across at `height_m` above the ground, and straight up or down to `target`.
+    pub fn link(&self, start: &Node, height_m: f64, target: &Node) -> Result<Vec<Node>, Problem> {
+        let mut path = vec![self.node(start.at, start.msl_m)];
         let arrival = self.arrival(height_m, target)?;
-        let mut path = vec![self.standing_on(pad)?];
-        path.extend(self.cross((pad, Level::Ground(height_m)), height_m, (target.at, arrival))?);
-        if !matches!(arrival, Level::Pinned(_)) {
-            path.push(Node { work: false, ..*target });
-        }
+        path.extend(self.cross((start.at, Level::Ground(height_m)), height_m, (target.at, arrival))?);
+        path.push(self.node(target.at, target.msl_m));
+        path.dedup_by(|next, kept| {
+            let is_same = next.at.distance(kept.at) < VERTICAL_M && (next.msl_m - kept.msl_m).abs() < VERTICAL_M;
+            if is_same && next.at == target.at && kept.at != start.at {
+                (kept.at, kept.msl_m) = (next.at, next.msl_m);
+            }
+            is_same
+        });
         self.pace(&mut path);
         Ok(path)
     }
@@ -95,6 +136,7 @@ impl Airspace<'_> {
     /// A transit flown the other way.
     pub fn reversed(&self, mut transit: Vec<Node>) -> Vec<Node> {
         transit.reverse();
+        transit.iter_mut().for_each(|node| node.speed_m_s = self.speed_m_s);
         self.pace(&mut transit);
         transit
     }
@@ -110,9 +152,12 @@ impl Airspace<'_> {
 
     /// The level at which a transit reaches `target`: its own, unless that would leave a needless hop.
     fn arrival(&self, height_m: f64, target: &Node) -> Result<Level, Problem> {
-        let hop_m = (target.msl_m - self.ground_m(self.ground, target.at)? - height_m).abs();
+        let target_m = target.msl_m - self.ground_m(self.ground, target.at)?;
         let needless_m = if self.ground.resolution_m().is_some() { 4.0 } else { 0.01 };
-        Ok(if hop_m < needless_m { Level::Pinned(target.msl_m) } else { Level::Ground(height_m) })
+        let is_needless = (target_m - height_m).abs() < needless_m
+            && target_m >= self.limits.clearance_m
+            && !self.structures.is_near([target.at; 2], 2.0 * SOUNDING_M);
+        Ok(if is_needless { Level::Pinned(target.msl_m) } else { Level::Ground(height_m) })
     }
 
     /// A path between two places, around the obstacles and over the ground that travels with tasks.
@@ -120,21 +165,23 @@ impl Airspace<'_> {
         let way = self.way(from.0, to.0)?;
         let corners = way[1..way.len() - 1].iter().map(|&at| (at, Level::Ground(height_m)));
         let spots: Vec<Spot> =
-            [from].into_iter().chain(corners).chain([to]).map(|(at, level)| Spot { at, level, work: false }).collect();
+            [from].into_iter().chain(corners).chain([to]).map(|(at, level)| self.spot(at, level)).collect();
         // The sampled ground misses detail between its samples, so keep further from the limits.
         let slack_m = self.ground.resolution_m().map_or(0.0, |step| (step / 5.0).min(8.0));
-        Self { source: None, ..*self }.follow_with_slack(&spots, slack_m)
+        Self { source: None, ..*self }.follow_with_slack(&spots, [None; 2], slack_m)
     }
 
-    /// Slows each leg down to what the rates of climb and descent allow.
+    /// Slows each leg down to what the rates of climb and descent, and the top speed through the air, allow.
     pub(crate) fn pace(&self, path: &mut [Node]) {
-        for index in 0..path.len() {
-            let (from, to) = (path[index.saturating_sub(1)], path[index]);
-            let (run, rise) = (from.at.distance(to.at), to.msl_m - from.msl_m);
-            let allowed = run / crate::timing::vertical_s(rise, &self.profile);
-            // Rounding down lets neighbouring legs share a speed, which saves mission items.
-            let slowed = ((allowed * 2.0).floor() / 2.0).max(SLOWEST_M_S);
-            path[index].speed_m_s = if run < VERTICAL_M || allowed >= self.speed_m_s { self.speed_m_s } else { slowed };
+        let (wind, top) = (wind_velocity(&self.wind), self.profile.top_speed_m_s);
+        for index in 1..path.len() {
+            let (step, rise) = (path[index].at - path[index - 1].at, path[index].msl_m - path[index - 1].msl_m);
+            let in_wind = wind.dot(step.unit()) + (top * top - wind.cross(step.unit()).powi(2)).sqrt();
+            let allowed = in_wind.min(step.length() / crate::timing::vertical_s(rise, &self.profile));
+            if step.length() >= VERTICAL_M && allowed + 1e-9 < path[index].speed_m_s {
+                // Rounding down lets neighbouring legs share a speed, which saves mission items.
+                path[index].speed_m_s = ((allowed * 2.0).floor() / 2.0).max(SLOWEST_M_S);
+            }
         }
     }
 }
@@ -142,17 +189,10 @@ impl Airspace<'_> {
 /// One path from a transit to the start of `route`, the route, and a transit from its end.
 pub fn round_trip(out: &[Node], route: &[Node], back: &[Node]) -> Vec<Node> {
     let mut path = [out, &route[1..], &back[1..]].concat();
+    path[out.len() - 1].marks = route[0].marks;
     // Work that is a single point above the pad still needs a point on the way up and one on the way down.
     if path.len() == 3 {
-        path.insert(2, path[1]);
+        path.insert(2, Node { marks: Marks::default(), ..path[1] });
     }
     path
-}
-
-/// How many items an autopilot needs to hold a path.
-pub fn mission_items(path: &[Node]) -> usize {
-    const HOME_AND_SET_UP: usize = 6;
-    let changes =
-        |leg: &[Node]| usize::from(leg[0].speed_m_s != leg[1].speed_m_s) + usize::from(leg[0].work != leg[1].work);
-    HOME_AND_SET_UP + path.len() + path.windows(2).map(changes).sum::<usize>()
 }

@@ -147,3 +147,36 @@ impl Mul<f64> for Xy {
         Self { x: self.x * factor, y: self.y * factor }
     }
 }
+
+/// A straight line of a frame, made ready for finding many positions along it.
+pub(crate) struct Line<'a> {
+    frame: &'a LocalFrame,
+    ends: [Xy; 2],
+    /// The start, and the first and second order terms of a parabola in degrees, where that is exact enough.
+    parabola: Option<[LatLon; 3]>,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(frame: &'a LocalFrame, from: Xy, to: Xy) -> Self {
+        let [start, middle, end] = [from, from.towards(to, 0.5), to].map(|at| at.position(frame));
+        let terms = |[start, middle, end]: [f64; 3]| {
+            [start, 4.0 * middle - 3.0 * start - end, 2.0 * (start + end) - 4.0 * middle]
+        };
+        let (lat, lon) = (terms([start.lat, middle.lat, end.lat]), terms([start.lon, middle.lon, end.lon]));
+        // Within this span of degrees it is right to millimetres. Poles and the antimeridian fall outside it.
+        let is_short = (end.lat - start.lat).abs() < 0.1 && (end.lon - start.lon).abs() < 0.1;
+        let parabola = is_short.then(|| [0, 1, 2].map(|term| LatLon { lat: lat[term], lon: lon[term] }));
+        Self { frame, ends: [from, to], parabola }
+    }
+
+    /// Where the point `share` of the way along is on the globe.
+    #[inline]
+    pub fn position(&self, share: f64) -> LatLon {
+        match self.parabola {
+            Some([a, b, c]) => {
+                LatLon { lat: a.lat + share * (b.lat + share * c.lat), lon: a.lon + share * (b.lon + share * c.lon) }
+            }
+            None => self.ends[0].towards(self.ends[1], share).position(self.frame),
+        }
+    }
+}

@@ -77,6 +77,11 @@ impl Segments {
         self.last_near(line, reach, |_, segment| Xy::gap(line, segment) < reach)
     }
 
+    /// Whether `point` is inside the area that the segments are the rings of.
+    pub fn encloses(&self, point: Xy) -> bool {
+        self.east_of(point).len() % 2 == 1
+    }
+
     /// The segments crossed on the way due east from `point`. An odd number of a ring's means inside it.
     pub fn east_of(&self, point: Xy) -> Vec<usize> {
         let mut crossed = Vec::new();

@@ -50,13 +50,13 @@ impl Leg {
     }
 }
 
-/// The time at each node of a path that begins and ends in a hover.
+/// The time of reaching each node of a path that begins and ends in a hover.
 pub fn arrival_times(path: &[Node], profile: &AircraftProfile) -> Vec<f64> {
     let acceleration = profile.acceleration_m_s2;
     let legs: Vec<Leg> = path.windows(2).map(|ends| Leg::new(&ends[0], &ends[1], profile)).collect();
     let reachable = |speed: f64, leg: &Leg| (speed * speed + 2.0 * acceleration * leg.length_m).sqrt();
     let mut speeds = vec![0.0; path.len()];
-    for at in 1..legs.len() {
+    for at in (1..legs.len()).filter(|&at| path[at].marks.hold_s == 0.0) {
         speeds[at] = legs[at - 1].corner_speed(&legs[at], acceleration).min(reachable(speeds[at - 1], &legs[at - 1]));
     }
     for at in (1..legs.len()).rev() {
@@ -64,7 +64,7 @@ pub fn arrival_times(path: &[Node], profile: &AircraftProfile) -> Vec<f64> {
     }
     let mut times = vec![0.0; path.len()];
     for (at, leg) in legs.iter().enumerate() {
-        times[at + 1] = times[at] + leg.seconds(speeds[at], speeds[at + 1], acceleration);
+        times[at + 1] = times[at] + path[at].marks.hold_s + leg.seconds(speeds[at], speeds[at + 1], acceleration);
     }
     times
 }

@@ -19,7 +19,7 @@ fn xy(position: LatLon) -> Xy {
 }
 
 fn node([x, y, msl_m]: [f64; 3]) -> Node {
-    Node { at: Xy { x, y }, msl_m, speed_m_s: 10.0, work: false }
+    Node { at: Xy { x, y }, msl_m, speed_m_s: 10.0, work: false, marks: Default::default() }
 }
 
 fn square(centre: [f64; 2], half: f64) -> Geometry {
@@ -47,6 +47,8 @@ fn task(pad: [f64; 2], route: &[[f64; 2]]) -> Task {
         transit_speed_m_s: 10.0,
         zones: Vec::new(),
         fences: Vec::new(),
+        obstacles: Vec::new(),
+        work_clearance_m: 20.0,
         terrain: TerrainExtract::Flat,
         profile: AircraftProfile::default(),
         limits: Limits::default(),

@@ -45,7 +45,8 @@ impl Settings {
 }
 
 impl Survey {
-    fn figures(&self, altitude_m: f64) -> Figures {
+    /// Its figures, at `altitude_m` unless its ground resolution sets the height.
+    pub fn figures(&self, altitude_m: f64) -> Figures {
         let camera = &self.camera;
         let pixel_per_height = camera.sensor_width_mm / (camera.focal_length_mm * f64::from(camera.width_px));
         let altitude_m = self.ground_resolution_cm.map_or(altitude_m, |cm| cm / 100.0 / pixel_per_height);

@@ -1,6 +1,5 @@
 //! Positions on WGS 84, and a flat frame in which to do geometry.
 
-use std::str::FromStr;
 use std::sync::LazyLock;
 
 use geographiclib_rs::{Geodesic, InverseGeodesic};
@@ -24,8 +23,10 @@ pub struct LatLon {
 /// Why two numbers, or a text, are not a position.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum LatLonError {
-    /// The text is not two numbers with a comma between them.
-    #[error("expected LAT,LON in degrees with decimal points, such as 47.25,8.5")]
+    /// The text is not two angles.
+    #[error(
+        "expected a latitude and a longitude, such as 47.25,8.5 or 47°15'N 8°30'E; with decimal commas, put a semicolon between the two"
+    )]
     Form,
     /// The latitude is off the globe, which often means that the two were swapped.
     #[error("latitude {0} is not between -90 and 90")]
@@ -57,16 +58,6 @@ impl LatLon {
         let (sin_lon, cos_lon) = self.lon.to_radians().sin_cos();
         let normal = EQUATORIAL_RADIUS_M / (1.0 - ECCENTRICITY_SQUARED * sin_lat * sin_lat).sqrt();
         [normal * cos_lat * cos_lon, normal * cos_lat * sin_lon, normal * (1.0 - ECCENTRICITY_SQUARED) * sin_lat]
-    }
-}
-
-impl FromStr for LatLon {
-    type Err = LatLonError;
-
-    fn from_str(text: &str) -> Result<Self, LatLonError> {
-        let (lat, lon) = text.split_once(',').ok_or(LatLonError::Form)?;
-        let number = |part: &str| part.trim().parse().map_err(|_| LatLonError::Form);
-        Self::checked(number(lat)?, number(lon)?)
     }
 }
 

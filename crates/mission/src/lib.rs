@@ -2,6 +2,7 @@
 
 mod action;
 mod aircraft;
+mod angle;
 mod cameras;
 mod figures;
 mod geodesy;
@@ -16,6 +17,7 @@ mod terrain;
 
 pub use action::{Action, Cue, Stance, Waypoint};
 pub use aircraft::{AircraftGroup, AircraftProfile};
+pub use angle::parse_degrees;
 pub use cameras::cameras;
 pub use figures::Figures;
 pub use geodesy::{LatLon, LatLonError, LocalFrame, geoid_height_m};
@@ -25,5 +27,5 @@ pub use payload::{Camera, Equipment, Needs, Payload, Spray, Survey};
 pub use plan::{Flight, FlightPoint, Plan, Sortie, Track, TrackPoint};
 pub use problem::{Problem, Severity};
 pub use settings::{Ground, Limits, Settings, Wind};
-pub use task::{PathPoint, Task, TaskType};
+pub use task::{Obstacle, PathPoint, Task, TaskType};
 pub use terrain::{Terrain, TerrainExtract, TerrainGrid};

@@ -71,6 +71,10 @@ pub struct Flight {
     /// Height above the pad at which the autopilot's own straight return clears the ground from
     /// anywhere on this flight.
     pub return_height_m: f64,
+    /// The rate of climb that it is timed for; 0 leaves the autopilot's own.
+    pub climb_m_s: f64,
+    /// The rate of descent that it is timed for; 0 leaves the autopilot's own.
+    pub descent_m_s: f64,
     /// What is on along its work legs.
     pub equipment: Equipment,
     /// What is done at its points; never at the first or the last.

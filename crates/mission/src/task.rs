@@ -18,16 +18,20 @@ pub struct Task {
     pub transit_height_m: f64,
     /// Ground speed between pad and route.
     pub transit_speed_m_s: f64,
-    /// The no-fly zones within reach.
+    /// What is flown around: no-fly zones within reach, with their radii drawn in, and the tallest obstacles.
     pub zones: Vec<Geometry>,
     /// Areas that the aircraft must not leave.
     pub fences: Vec<Geometry>,
+    /// The masts, woods and wires within reach.
+    pub obstacles: Vec<Obstacle>,
     /// The ground within reach.
     pub terrain: TerrainExtract,
     /// The aircraft that it was planned for.
     pub profile: AircraftProfile,
     /// What the flight may not break.
     pub limits: Limits,
+    /// The least height above the ground on the route. Only spraying has it below the limits' clearance.
+    pub work_clearance_m: f64,
     /// The wind that it was planned for.
     pub wind: Wind,
     /// What is on along its work legs.
@@ -60,6 +64,21 @@ impl Task {
     pub fn route_length_m(&self) -> f64 {
         self.route_distances_m().last().unwrap_or(0.0)
     }
+}
+
+/// Something that stands on the ground, as a task carries it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Obstacle {
+    /// Where it is.
+    pub shape: Geometry,
+    /// How far it reaches beyond its shape.
+    pub radius_m: f64,
+    /// Its top, above the ground.
+    pub height_m: f64,
+    /// For a point or a line, its top above sea level at each vertex where the ground is known.
+    pub tops_msl_m: Vec<Option<f64>>,
+    /// Whether paths may be built over it. If not, its outline is among the task's zones.
+    pub is_overflown: bool,
 }
 
 /// The pattern of a task's work.

@@ -2,13 +2,16 @@
 
 use std::f64::consts::TAU;
 
-use artex_airspace::{Airspace, Node, Occupied, Xy, round_trip, validate_heights};
+use artex_airspace::{Airspace, Node, Occupied, Xy, validate_leg_height};
 use artex_mission::Problem;
 
+use crate::control::Stage;
 use crate::ground::nearest_sample;
 use crate::route::Route;
 use crate::scene::Scene;
-use crate::split::{Berth, Piece, fits, split, usable_s};
+use crate::settings::work_limits;
+use crate::share::Who;
+use crate::split::{Berth, Piece, fits, split};
 
 /// How many of each aircraft's sorties are kept clear of the others'. Later ones seldom fly in step.
 const SORTIES_CHECKED: usize = 4;
@@ -18,7 +21,7 @@ const ROUNDS: usize = 4;
 
 /// One aircraft and all that it flies.
 pub(crate) struct Duty {
-    pub site: usize,
+    pub who: Who,
     pub berth: Berth,
     pub pieces: Vec<Piece>,
 }
@@ -39,10 +42,9 @@ struct Fleet<'a> {
 }
 
 pub(crate) fn assign(scene: &Scene, routes: &[Route]) -> Result<Vec<Duty>, Problem> {
-    let settings = scene.settings;
     let from_site = |route: &Route| {
-        let berth = Berth { pad: scene.sites[route.site].at, transit_height_m: settings.altitude_m };
-        Ok(Duty { site: route.site, berth, pieces: split(&scene.airspace(route.site), settings, route, berth)? })
+        let berth = Berth { pad: scene.sites[route.who.site].at, transit_height_m: scene.cruise_height_m() };
+        Ok(Duty { who: route.who, berth, pieces: split(scene, route, berth)? })
     };
     let mut duties: Vec<Duty> = routes.iter().map(from_site).collect::<Result<_, Problem>>()?;
     let occupied =
@@ -50,12 +52,13 @@ pub(crate) fn assign(scene: &Scene, routes: &[Route]) -> Result<Vec<Duty>, Probl
     let placed = Fleet { scene, duties: &duties, routes: duties.iter().map(occupied).collect() }.place_all()?;
 
     for Placed { aircraft, berth, .. } in placed {
-        let (duty, space) = (&mut duties[aircraft], scene.airspace(routes[aircraft].site));
+        let (duty, who) = (&mut duties[aircraft], routes[aircraft].who);
+        let space = who.airspace(scene);
         let still_fits = |piece: &Piece| {
-            berth.flight(&space, &piece.nodes).is_ok_and(|path| fits(&space, &path, usable_s(settings)))
+            berth.flight(&space, &piece.nodes).is_ok_and(|path| fits(scene, &who.craft, &path, who.craft.usable_s))
         };
         if berth != duty.berth && !duty.pieces.iter().all(still_fits) {
-            duty.pieces = split(&space, settings, &routes[aircraft], berth)?;
+            duty.pieces = split(scene, &routes[aircraft], berth)?;
         }
         duty.berth = berth;
     }
@@ -88,6 +91,7 @@ impl Fleet<'_> {
     fn place_in_order(&self, order: Vec<usize>) -> Result<Vec<Placed>, Problem> {
         let mut placed = Vec::new();
         for aircraft in order {
+            self.scene.control.report(Stage::Place, placed.len(), self.duties.len())?;
             placed.push(self.place(aircraft, &placed)?);
         }
         Ok(placed)
@@ -96,7 +100,7 @@ impl Fleet<'_> {
     /// The most convenient berth among those with the fewest conflicts.
     fn place(&self, aircraft: usize, placed: &[Placed]) -> Result<Placed, Problem> {
         let duty = &self.duties[aircraft];
-        let (space, separation_m) = (self.scene.airspace(duty.site), self.scene.settings.limits.separation_m);
+        let (space, separation_m) = (duty.who.airspace(self.scene), self.scene.settings.limits.separation_m);
         let routes =
             self.routes.iter().enumerate().filter(|(other, _)| *other != aircraft).flat_map(|(_, routes)| routes);
         let columns = self.waiting_columns(aircraft, placed)?;
@@ -128,7 +132,7 @@ impl Fleet<'_> {
                     }
                     transits.push(transit);
                 }
-                transits.iter().try_for_each(|transit| check_over_source(&space, transit))?;
+                transits.iter().try_for_each(|transit| check_over_source(self.scene, transit))?;
                 Ok(Some(Placed {
                     aircraft,
                     berth,
@@ -143,15 +147,16 @@ impl Fleet<'_> {
         }
         best.ok_or_else(|| {
             let message = "There is no room near this launch site for a pad for every aircraft, a separation apart and clear of zones.";
-            problem.unwrap_or_else(|| Problem::blocking("no_room_for_pads", message).at(self.scene.sites[duty.site].position))
+            problem.unwrap_or_else(|| Problem::blocking("no_room_for_pads", message).at(self.scene.sites[duty.who.site].position))
         })
     }
 
     /// Whether an aircraft is the one that stands exactly on its site.
     fn is_first_at_site(&self, aircraft: usize) -> bool {
         let sites = &self.scene.sites;
-        let is_near =
-            |other: &Duty| sites[other.site].at.distance(sites[self.duties[aircraft].site].at) < self.pad_pitch_m();
+        let is_near = |other: &Duty| {
+            sites[other.who.site].at.distance(sites[self.duties[aircraft].who.site].at) < self.pad_pitch_m()
+        };
         !self.duties[..aircraft].iter().any(is_near)
     }
 
@@ -161,7 +166,7 @@ impl Fleet<'_> {
             *other != aircraft && self.is_first_at_site(*other) && placed.iter().all(|one| one.aircraft != *other)
         };
         let column =
-            |other: usize| self.scene.airspace(self.duties[other].site).least_column(self.duties[other].berth.pad);
+            |other: usize| self.duties[other].who.airspace(self.scene).least_column(self.duties[other].berth.pad);
         (0..self.duties.len()).filter(is_waiting).map(column).collect()
     }
 
@@ -171,8 +176,9 @@ impl Fleet<'_> {
 
     /// Every free pad at every height, the most convenient first.
     fn candidates(&self, space: &Airspace, aircraft: usize, placed: &[Placed]) -> Vec<Berth> {
-        let (altitude_m, limits) = (self.scene.settings.altitude_m, space.limits);
-        let site = self.scene.sites[self.duties[aircraft].site].at;
+        let (altitude_m, cruise_m, limits) =
+            (self.scene.settings.altitude_m, self.scene.cruise_height_m(), space.limits);
+        let site = self.scene.sites[self.duties[aircraft].who.site].at;
         let is_alone = self.duties.len() == 1;
         let above_site = [Node { at: site, ..self.duties[aircraft].pieces[0].nodes[0] }];
         let is_under_work =
@@ -182,7 +188,8 @@ impl Fleet<'_> {
             let height_m = berth.transit_height_m;
             let is_shared = placed.iter().any(|one| one.berth.transit_height_m == height_m);
             let tolls = [
-                (height_m == altitude_m, if is_alone { -1e3 } else { 150.0 }),
+                (is_alone && height_m == cruise_m, -1e3),
+                (!is_alone && (height_m - altitude_m).abs() < limits.separation_m - 0.01, 150.0),
                 (is_shared, 60.0),
                 (height_m - limits.separation_m < limits.clearance_m, 50.0),
                 // A climb through the work would bar it; elsewhere, high transits leave room to get out under them.
@@ -193,8 +200,10 @@ impl Fleet<'_> {
             tolls + 0.5 * (height_m - altitude_m).abs() + 0.5 * berth.pad.distance(site)
         };
         let mut heights = space.transit_heights(altitude_m);
-        heights.push(altitude_m);
-        let pads = if self.is_first_at_site(aircraft) { vec![site] } else { self.free_pads(aircraft, placed) };
+        if heights.iter().all(|height_m| (height_m - cruise_m).abs() > 5.0) || is_alone {
+            heights.push(cruise_m);
+        }
+        let pads = if self.is_first_at_site(aircraft) { vec![site] } else { self.free_pads(space, aircraft, placed) };
         let berths =
             pads.iter().flat_map(|&pad| heights.iter().map(move |&transit_height_m| Berth { pad, transit_height_m }));
         let mut berths: Vec<(f64, Berth)> = berths.map(|berth| (inconvenience(&berth), berth)).collect();
@@ -203,8 +212,8 @@ impl Fleet<'_> {
     }
 
     /// Places on rings around an aircraft's site that are clear of zones and of other pads.
-    fn free_pads(&self, aircraft: usize, placed: &[Placed]) -> Vec<Xy> {
-        let (scene, site) = (self.scene, self.duties[aircraft].site);
+    fn free_pads(&self, space: &Airspace, aircraft: usize, placed: &[Placed]) -> Vec<Xy> {
+        let (scene, site) = (self.scene, self.duties[aircraft].who.site);
         let rings = (1..=5 + self.duties.len() as u32 / 6).flat_map(|ring| {
             let count = (6 * (ring + 1)).min(18);
             let radius_m = f64::from(ring) * self.pad_pitch_m();
@@ -216,7 +225,7 @@ impl Fleet<'_> {
         for offset in rings {
             let pad = nearest_sample(scene.ground(site), &scene.frame, scene.sites[site].at + offset);
             let is_apart = taken.iter().all(|other| other.distance(pad) > 0.8 * self.pad_pitch_m());
-            if is_apart && !pads.contains(&pad) && scene.obstacles.is_free(pad) {
+            if is_apart && !pads.contains(&pad) && space.is_open_to_the_sky(pad) {
                 pads.push(pad);
             }
         }
@@ -225,8 +234,11 @@ impl Fleet<'_> {
 }
 
 /// Transits follow the sampled ground, which may have missed something that the source has.
-fn check_over_source(space: &Airspace, transit: &[Node]) -> Result<(), Problem> {
-    let Some(source) = space.source else { return Ok(()) };
-    let target = &transit[transit.len() - 1..];
-    validate_heights(&space.frame, &round_trip(transit, target, &[target[0], transit[0]]), source, &space.limits)
+fn check_over_source(scene: &Scene, transit: &[Node]) -> Result<(), Problem> {
+    let Some(source) = scene.source else { return Ok(()) };
+    (2..transit.len()).try_for_each(|number| {
+        let leg @ [from, to] = [&transit[number - 1], &transit[number]];
+        let limits = if from.at == to.at { work_limits(scene.settings) } else { scene.settings.limits };
+        validate_leg_height(&scene.frame, number, leg, source, &limits)
+    })
 }

@@ -54,9 +54,9 @@ pub(crate) fn nearest_sample(ground: &TerrainExtract, frame: &LocalFrame, at: Xy
 fn extent(scene: &Scene, site: &Site) -> [Xy; 2] {
     let bounds = |shape: &Geometry| Xy::bounds(shape.vertices().map(|vertex| Xy::of(&scene.frame, vertex.position())));
     let work = scene.work.iter().flat_map(|feature| bounds(&feature.geometry));
-    let [low, high] =
-        widened(Xy::bounds(work.chain(scene.sites.iter().map(|site| site.at))), scene.settings.spacing_m / 2.0);
+    let [low, high] = widened(Xy::bounds(work.chain(scene.sites.iter().map(|site| site.at))), scene.beyond_m);
     let obstacles = scene
+        .barriers
         .zones
         .iter()
         .chain(&scene.fences)
@@ -65,7 +65,7 @@ fn extent(scene: &Scene, site: &Site) -> [Xy; 2] {
     let [most_low, most_high] = widened([low, high], low.distance(high));
     let in_the_way = obstacles.filter(|[min, max]| min.x < high.x && max.x > low.x && min.y < high.y && max.y > low.y);
     let [low, high] = Xy::bounds(in_the_way.flatten().chain([low, high]));
-    let [reach_low, reach_high] = widened([site.at; 2], reach_m(scene.settings));
+    let [reach_low, reach_high] = widened([site.at; 2], reach_m(scene.settings, &scene.fleet));
     widened([low.max(most_low).max(reach_low), high.min(most_high).min(reach_high)], PAD_SURROUND_M)
 }
 

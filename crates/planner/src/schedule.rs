@@ -1,12 +1,16 @@
 //! Building each sortie's task and flight, and launching it when the board would.
 
-use artex_airspace::{JoinError, Node, Occupied, Traffic, join, validate_heights};
+use artex_airspace::{Node, Occupied, Traffic, join, validate_over};
 use artex_mission::{Flight, Plan, Problem, Sortie, Task};
 
 use crate::berths::Duty;
+use crate::chunks::unflyable;
+use crate::control::Stage;
+use crate::fleet::Craft;
 use crate::ground::extract;
 use crate::scene::Scene;
-use crate::split::{Piece, usable_s};
+use crate::settings::work_limits;
+use crate::split::Piece;
 
 /// A plan, and how well its fleet works together.
 pub(crate) struct Schedule {
@@ -18,6 +22,7 @@ pub(crate) struct Schedule {
 
 /// A sortie with nobody else in the air.
 struct Prepared<'a> {
+    craft: &'a Craft,
     route: &'a [Node],
     task: Task,
     flown: Flown,
@@ -39,21 +44,21 @@ struct Launch {
 }
 
 pub(crate) fn launch(scene: &Scene, duties: &[Duty]) -> Result<Schedule, Problem> {
-    let prepare_all = |duty| prepare_duty(scene, duties, duty);
-    let fleet: Vec<Vec<Prepared>> = duties.iter().map(prepare_all).collect::<Result<_, _>>()?;
+    let fleet: Vec<Vec<Prepared>> =
+        (0..duties.len()).map(|aircraft| prepare_duty(scene, duties, aircraft)).collect::<Result<_, _>>()?;
     let mut priority: Vec<usize> = (0..fleet.len()).collect();
-    let (mut launches, mut waited_s) = simulate(scene, &fleet, &priority);
+    let (mut launches, mut waited_s) = simulate(scene, &fleet, &priority)?;
     if waited_s > 0.0 {
         // Where one share begins at another's end, the later share has to go first.
         priority.reverse();
-        let reversed = simulate(scene, &fleet, &priority);
+        let reversed = simulate(scene, &fleet, &priority)?;
         let end_s = |launches: &[Launch]| launches.iter().map(Launch::end_s).fold(0.0, f64::max);
         if end_s(&reversed.0) < end_s(&launches) {
             (launches, waited_s) = reversed;
         }
     }
     let sortie = |launch: Launch| Sortie {
-        aircraft: format!("A{}", launch.aircraft + 1),
+        aircraft: format!("A{}", duties[launch.aircraft].who.number),
         number: launch.sortie as u32 + 1,
         start_s: launch.start_s,
         task: fleet[launch.aircraft][launch.sortie].task.clone(),
@@ -63,53 +68,44 @@ pub(crate) fn launch(scene: &Scene, duties: &[Duty]) -> Result<Schedule, Problem
     Ok(Schedule { plan, aircraft: fleet.len(), waited_s })
 }
 
-fn prepare_duty<'a>(scene: &Scene, duties: &[Duty], duty: &'a Duty) -> Result<Vec<Prepared<'a>>, Problem> {
-    let (settings, site, space) = (scene.settings, &scene.sites[duty.site], scene.airspace(duty.site));
+fn prepare_duty<'a>(scene: &Scene, duties: &'a [Duty], aircraft: usize) -> Result<Vec<Prepared<'a>>, Problem> {
+    let (settings, duty) = (scene.settings, &duties[aircraft]);
+    let (site, craft, space) = (&scene.sites[duty.who.site], &duty.who.craft, duty.who.airspace(scene));
     let prepare = |piece: &'a Piece| {
+        scene.control.report(Stage::Build, aircraft, duties.len())?;
         let planned = duty.berth.flight(&space, &piece.nodes)?;
-        let places = planned.iter().map(|node| node.at).chain(duties.iter().map(|other| other.berth.pad));
+        let neighbours = duties.iter().filter(|other| other.who.site == duty.who.site);
+        let places = planned.iter().map(|node| node.at).chain(neighbours.map(|other| other.berth.pad));
         let task = Task {
             task_type: piece.task_type,
             route: piece.nodes.iter().map(|node| node.point(&scene.frame)).collect(),
             pad: if duty.berth.pad == site.at { site.position } else { duty.berth.pad.position(&scene.frame) },
             transit_height_m: duty.berth.transit_height_m,
-            transit_speed_m_s: settings.speed_m_s,
-            zones: scene.zones.clone(),
+            transit_speed_m_s: craft.speed_m_s,
+            zones: scene.barriers.zones.clone(),
             fences: scene.fences.clone(),
-            terrain: extract(scene.ground(duty.site), &scene.frame, places),
-            profile: settings.fleet[0].profile,
+            obstacles: scene.barriers.standing.clone(),
+            terrain: extract(scene.ground(duty.who.site), &scene.frame, places),
+            profile: craft.profile,
             limits: settings.limits,
+            work_clearance_m: work_limits(settings).clearance_m,
             wind: settings.wind,
-            equipment: match settings.payload {
-                artex_mission::Payload::Photos { every_m } => artex_mission::Equipment::Camera { every_m },
-                _ => artex_mission::Equipment::None,
-            },
-            cues: Vec::new(),
+            equipment: settings.equipment(),
+            cues: scene.script.borrow().cues(&piece.nodes),
             needs: settings.needs.clone(),
             repeatable: settings.repeatable,
         };
-        let flight = join(&task, 0.0, task.pad, &[]).map_err(|error| match error {
-            JoinError::Unsafe(problem) => problem,
-            blocked => Problem::blocking("no_way", blocked.to_string()),
-        })?;
-        let flown = Flown::checked(scene, flight, settings.fleet[0].profile.endurance_s)?;
-        Ok(Prepared { route: &piece.nodes, task, flown })
+        let flown = Flown::checked(scene, &task, join(&task, 0.0, task.pad, &[]).map_err(unflyable)?)?;
+        Ok(Prepared { craft, route: &piece.nodes, task, flown })
     };
     duty.pieces.iter().map(prepare).collect()
 }
 
 impl Flown {
-    /// Checks what `join` cannot: the time, and the heights over the elevation source itself.
-    fn checked(scene: &Scene, flight: Flight, most_s: f64) -> Result<Self, Problem> {
-        let path: Vec<Node> = flight.points.iter().map(|point| Node::of(&scene.frame, &point.at)).collect();
-        if let Some(source) = scene.source {
-            validate_heights(&scene.frame, &path, source, &scene.settings.limits)?;
-        }
-        if flight.duration_s() > most_s {
-            let message = format!("A sortie takes {:.0} s, and a battery lasts {most_s:.0} s.", flight.duration_s());
-            return Err(Problem::blocking("out_of_range", message).at(flight.points[0].at.position()));
-        }
-        Ok(Self { flight, path })
+    /// Checks what `join` cannot: the heights over the elevation source itself.
+    fn checked(scene: &Scene, task: &Task, flight: Flight) -> Result<Self, Problem> {
+        scene.source.map_or(Ok(()), |source| validate_over(task, &flight, source))?;
+        Ok(Self { path: flight.points.iter().map(|point| Node::of(&scene.frame, &point.at)).collect(), flight })
     }
 }
 
@@ -126,15 +122,16 @@ impl Launch {
 
 /// Launches each sortie as soon as the board would let it; `priority` settles ties.
 /// Also returns the longest that one aircraft waits.
-fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> (Vec<Launch>, f64) {
+fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> Result<(Vec<Launch>, f64), Problem> {
     let settings = scene.settings;
     let mut launches: Vec<Launch> = Vec::new();
     let (mut flown, mut ready_s, mut waited_s) = (vec![0; fleet.len()], vec![0.0; fleet.len()], vec![0.0; fleet.len()]);
     loop {
         let waiting = priority.iter().copied().filter(|&aircraft| flown[aircraft] < fleet[aircraft].len());
         let Some(aircraft) = waiting.min_by(|&a, &b| f64::total_cmp(&ready_s[a], &ready_s[b])) else {
-            return (launches, waited_s.into_iter().fold(0.0, f64::max));
+            return Ok((launches, waited_s.into_iter().fold(0.0, f64::max)));
         };
+        scene.control.report(Stage::Launch, launches.len(), fleet.iter().map(Vec::len).sum())?;
         let (now_s, sortie) = (ready_s[aircraft], &fleet[aircraft][flown[aircraft]]);
         let airborne: Vec<&Launch> = launches.iter().filter(|launch| launch.end_s() > now_s).collect();
         let clear_from_s = |path: &[Node]| {
@@ -147,7 +144,8 @@ fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> (Vec<
         let around_traffic = || {
             let traffic: Vec<Traffic> = airborne.iter().map(|other| other.traffic(now_s)).collect();
             let flight = join(&sortie.task, 0.0, sortie.task.pad, &traffic).ok()?;
-            Flown::checked(scene, flight, f64::midpoint(usable_s(settings), settings.fleet[0].profile.endurance_s)).ok()
+            let most_s = f64::midpoint(sortie.craft.usable_s, sortie.craft.endurance_s);
+            (flight.duration_s() <= most_s).then(|| Flown::checked(scene, &sortie.task, flight).ok())?
         };
         let outcome = match (clear_from_s(sortie.route), clear_from_s(&sortie.flown.path)) {
             (route_s, _) if route_s > now_s => Err(route_s),
@@ -158,7 +156,7 @@ fn simulate(scene: &Scene, fleet: &[Vec<Prepared>], priority: &[usize]) -> (Vec<
             Ok(path) => {
                 let occupied = Occupied::along(&path.path);
                 let launch = Launch { aircraft, sortie: flown[aircraft], start_s: now_s, flown: path, occupied };
-                ready_s[aircraft] = launch.end_s() + settings.fleet[0].profile.swap_s;
+                ready_s[aircraft] = launch.end_s() + sortie.craft.profile.swap_s;
                 flown[aircraft] += 1;
                 launches.push(launch);
             }

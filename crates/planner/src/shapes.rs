@@ -1,12 +1,14 @@
 //! Checking drawn shapes, and laying them out on the plane.
 
-use artex_airspace::{Segments, Xy};
-use artex_mission::{Feature, Geometry, LatLon, LocalFrame, Pattern, Polygon, Problem, Role};
+use artex_airspace::{Segments, Xy, check_range};
+use artex_mission::{Feature, Geometry, LatLon, LocalFrame, Pattern, Polygon, Problem, Role, Severity, Vertex};
 
 /// A problem with one shape: `fault` goes on from its name, and the place is its first vertex.
 pub(crate) fn fault(code: &'static str, feature: &Feature, fault: &str) -> Problem {
     let kind = match &feature.role {
         Role::Work { pattern: Pattern::Scan(_) } => "field",
+        Role::Work { pattern: Pattern::Orbit(_) } => "orbit",
+        Role::Work { pattern: Pattern::Corridor(_) } => "corridor",
         Role::Work { .. } => "route",
         Role::NoFly { .. } => "no-fly zone",
         Role::Obstacle { .. } => "obstacle",
@@ -14,15 +16,47 @@ pub(crate) fn fault(code: &'static str, feature: &Feature, fault: &str) -> Probl
         Role::LaunchSite => "launch site",
         Role::Unused => "shape",
     };
-    let name = if feature.name.is_empty() { format!("A {kind}") } else { format!("The {kind} \"{}\"", feature.name) };
+    let article = if kind.starts_with('o') { "An" } else { "A" };
+    let name =
+        if feature.name.is_empty() { format!("{article} {kind}") } else { format!("The {kind} \"{}\"", feature.name) };
     let at = feature.geometry.vertices().find_map(|vertex| LatLon::checked(vertex.lat, vertex.lon).ok());
     Problem { at, ..Problem::blocking(code, format!("{name} {fault}.")) }
+}
+
+/// As [`fault`], for something that does not stop the flight.
+pub(crate) fn warning(code: &'static str, feature: &Feature, text: &str) -> Problem {
+    Problem { severity: Severity::Warning, ..fault(code, feature, text) }
+}
+
+/// The first of some problems with a shape's numbers, placed at the shape.
+pub(crate) fn check_numbers(
+    feature: &Feature,
+    checks: impl IntoIterator<Item = Option<Problem>>,
+) -> Result<(), Problem> {
+    let Some(Problem { code, message, .. }) = checks.into_iter().flatten().next() else { return Ok(()) };
+    Err(fault(code, feature, &format!("has a wrong setting. {}", message.trim_end_matches('.'))))
+}
+
+/// The vertices of a shape that is followed: an area gives its outline, once round.
+pub(crate) fn path_of(feature: &Feature) -> impl Iterator<Item = &Vertex> {
+    let (vertices, is_closed) = match &feature.geometry {
+        Geometry::Point { at } => (std::slice::from_ref(at), false),
+        Geometry::Line { vertices } => (&vertices[..], false),
+        Geometry::Polygon(area) => (&area.outer[..], true),
+    };
+    vertices.iter().chain(vertices.first().filter(|_| is_closed))
 }
 
 /// Checks that a shape is on the globe, has enough vertices, and suits its role.
 pub(crate) fn check_form(feature: &Feature) -> Result<(), Problem> {
     if let Some(error) = feature.geometry.vertices().find_map(|vertex| LatLon::checked(vertex.lat, vertex.lon).err()) {
         return Err(fault("bad_position", feature, &format!("is off the globe: {error}")));
+    }
+    if let Role::NoFly { radius_m } | Role::Obstacle { radius_m, .. } = feature.role {
+        check_numbers(feature, [check_range("radius", radius_m, 0.0..=100_000.0, " m")])?;
+    }
+    if let Role::Obstacle { height_m, .. } = feature.role {
+        check_numbers(feature, [check_range("height", height_m, 0.0..=5_000.0, " m")])?;
     }
     let wrong = match (&feature.geometry, &feature.role) {
         (Geometry::Line { .. } | Geometry::Polygon(_), Role::LaunchSite) => "must be a point",

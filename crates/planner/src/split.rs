@@ -1,9 +1,12 @@
-//! Cutting a route into sorties that fit a battery and the autopilot's memory.
+//! Cutting a route into sorties that fit a battery, a tank and the autopilot's memory.
 
-use artex_airspace::{Airspace, Node, Xy, flight_times, mission_items, round_trip};
-use artex_mission::{Problem, Settings, TaskType};
+use artex_airspace::{Airspace, ITEMS_PER_ACTION, Node, Xy, flight_times, mission_items, round_trip};
+use artex_mission::{Problem, TaskType};
 
+use crate::control::Stage;
+use crate::fleet::Craft;
 use crate::route::Route;
+use crate::scene::Scene;
 use crate::share::last_where;
 
 const MOST_SORTIES: usize = 500;
@@ -26,13 +29,6 @@ pub(crate) struct Piece {
     pub nodes: Vec<Node>,
 }
 
-/// The time that a sortie is planned to take at most. The rest allows for another pad, or a detour.
-pub(crate) fn usable_s(settings: &Settings) -> f64 {
-    let endurance_s = settings.fleet[0].profile.endurance_s;
-    let next_pad_s = 4.0 * settings.limits.separation_m / settings.speed_m_s;
-    endurance_s * 0.98 - next_pad_s.min(endurance_s * 0.1)
-}
-
 impl Berth {
     /// The flight from this berth along `nodes` and back.
     pub fn flight(&self, space: &Airspace, nodes: &[Node]) -> Result<Vec<Node>, Problem> {
@@ -48,28 +44,38 @@ impl Berth {
     }
 }
 
-/// Whether a path from the ground to the ground can be flown in `seconds`, with items to spare for another transit.
-pub(crate) fn fits(space: &Airspace, path: &[Node], seconds: f64) -> bool {
-    fits_memory(space, path) && flight_times(path, &space.profile)[path.len() - 1] <= seconds
+/// Whether a path from the ground to the ground can be flown in `seconds` on one tank, with items
+/// to spare for another transit.
+pub(crate) fn fits(scene: &Scene, craft: &Craft, path: &[Node], seconds: f64) -> bool {
+    let work_m = || path.windows(2).filter(|leg| leg[1].work).map(|leg| leg[0].at.distance(leg[1].at)).sum::<f64>();
+    fits_memory(scene, craft, path)
+        && (craft.tank_m.is_infinite() || work_m() <= craft.tank_m + 0.01)
+        && flight_times(path, &craft.profile)[path.len() - 1] <= seconds
 }
 
-fn fits_memory(space: &Airspace, path: &[Node]) -> bool {
-    let share = if space.ground.resolution_m().is_some() { 0.9 } else { 0.97 };
-    mission_items(path) as f64 <= share * f64::from(space.profile.max_mission_items)
+fn fits_memory(scene: &Scene, craft: &Craft, path: &[Node]) -> bool {
+    let share = if scene.source.is_some() { 0.9 } else { 0.97 };
+    let items = mission_items(path) + ITEMS_PER_ACTION * scene.script.borrow().most_other_cues(path);
+    items as f64 <= share * f64::from(craft.profile.max_mission_items)
 }
 
 /// The fewest pieces. They end where lines end, and leave time to spare, if that takes no more of them.
-pub(crate) fn split(space: &Airspace, settings: &Settings, route: &Route, berth: Berth) -> Result<Vec<Piece>, Problem> {
-    let cutter = |share: f64, is_tidy| Cutter { space, route, berth, seconds: usable_s(settings) * share, is_tidy };
+pub(crate) fn split(scene: &Scene, route: &Route, berth: Berth) -> Result<Vec<Piece>, Problem> {
+    let (space, usable_s) = (&route.who.airspace(scene), route.who.craft.usable_s);
+    let cutter = |share: f64, is_tidy| Cutter { scene, space, route, berth, seconds: usable_s * share, is_tidy };
     let tight = cutter(1.0, false).pieces(MOST_SORTIES)?;
     if tight.len() == 1 {
         return Ok(tight);
     }
     let tidy = [0.95, 1.0].into_iter().find_map(|share| cutter(share, true).pieces(tight.len()).ok());
-    Ok(tidy.unwrap_or(tight))
+    let mut pieces = tidy.unwrap_or(tight);
+    // The run-out of a line is not worth a sortie.
+    pieces.retain(|piece| piece.task_type != TaskType::Scan || piece.nodes.iter().any(|node| node.work));
+    Ok(pieces)
 }
 
 struct Cutter<'a> {
+    scene: &'a Scene<'a>,
     space: &'a Airspace<'a>,
     route: &'a Route,
     berth: Berth,
@@ -84,6 +90,7 @@ impl Cutter<'_> {
         let (mut pieces, mut start) = (Vec::new(), 0);
         let finish = (self.route.nodes.len() - 1) * CUTS_IN_LEG;
         loop {
+            self.scene.control.report(Stage::Split, start, finish)?;
             let end = self.furthest(start, finish)?;
             let task_type = self.route.stretches[self.stretch_at(start)].task_type;
             pieces.push(Piece { task_type, nodes: self.nodes(start, end) });
@@ -105,12 +112,12 @@ impl Cutter<'_> {
 
     /// The furthest place at which a sortie that begins at `start` can end.
     fn furthest(&self, start: usize, finish: usize) -> Result<usize, Problem> {
-        let out = self.berth.transit(self.space, &self.node(start))?;
+        let (craft, out) = (&self.route.who.craft, self.berth.transit(self.space, &self.node(start))?);
         let flight = |end: usize| {
             let back = self.space.reversed(self.berth.transit(self.space, &self.node(end))?);
             Ok(round_trip(&out, &self.nodes(start, end), &back))
         };
-        let holds = |end: usize| flight(self.on_work(end)).map(|path| fits(self.space, &path, self.seconds));
+        let holds = |end: usize| flight(self.on_work(end)).map(|path| fits(self.scene, craft, &path, self.seconds));
         let first = start / CUTS_IN_LEG;
         let node =
             last_where(first, self.last_possible(first, finish / CUTS_IN_LEG), |node| holds(node * CUTS_IN_LEG))?;
@@ -126,8 +133,8 @@ impl Cutter<'_> {
             return Ok(end);
         }
         let at = self.node(start).at.position(&self.space.frame);
-        Err(if fits_memory(self.space, &flight((start + 1).min(finish))?) {
-            let minutes = self.space.profile.endurance_s / 60.0;
+        Err(if fits_memory(self.scene, craft, &flight((start + 1).min(finish))?) {
+            let minutes = craft.endurance_s / 60.0;
             let message = format!(
                 "An aircraft cannot work here and get home within its endurance of {minutes:.1} min. Move the launch site nearer."
             );
@@ -176,10 +183,10 @@ impl Cutter<'_> {
     /// A node beyond which no sortie from node `first` can get, by its length and its number of points alone.
     fn last_possible(&self, first: usize, last: usize) -> usize {
         let nodes = &self.route.nodes[..=last.min(first + self.space.profile.max_mission_items as usize)];
-        let mut left_m = self.seconds * self.space.speed_m_s;
+        let mut left_s = self.seconds;
         let beyond = (first + 2..nodes.len()).find(|&node| {
-            left_m -= nodes[node - 1].at.distance(nodes[node].at);
-            left_m < 0.0
+            left_s -= nodes[node - 1].at.distance(nodes[node].at) / nodes[node].speed_m_s;
+            left_s < 0.0
         });
         beyond.unwrap_or(nodes.len() - 1)
     }
@@ -203,7 +210,10 @@ impl Cutter<'_> {
     }
 
     fn nodes(&self, start: usize, end: usize) -> Vec<Node> {
-        let first = Node { work: false, ..self.node(start) };
+        // What is done at a cut has been done by the sortie that ended there.
+        let is_cut = start != self.route.stretches[self.stretch_at(start)].first * CUTS_IN_LEG;
+        let first = self.node(start);
+        let first = Node { work: false, marks: if is_cut { first.marks.underway() } else { first.marks }, ..first };
         let between = (start / CUTS_IN_LEG + 1..end.div_ceil(CUTS_IN_LEG)).map(|node| self.route.nodes[node]);
         [first].into_iter().chain(between).chain((end > start).then(|| self.node(end))).collect()
     }

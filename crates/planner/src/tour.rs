@@ -4,7 +4,8 @@
 //! improved by reversing and moving stretches, and shaken by seeded random changes.
 
 use artex_airspace::{Obstacles, Xy};
-use artex_mission::Settings;
+
+use crate::fleet::Craft;
 
 /// Above this many lines, their order is kept and only their directions are chosen.
 const MOST_LINES: usize = 600;
@@ -32,8 +33,8 @@ impl End {
 }
 
 impl Costs {
-    pub fn new(settings: &Settings) -> Self {
-        Self { reversal_m: settings.speed_m_s.powi(2) / settings.fleet[0].profile.acceleration_m_s2 }
+    pub fn of(craft: &Craft) -> Self {
+        Self { reversal_m: craft.speed_m_s.powi(2) / craft.profile.acceleration_m_s2 }
     }
 
     /// The same as [`Self::link_m`], more quickly, for turning back into a parallel line.

@@ -36,7 +36,7 @@ impl Turns<'_> {
 
     /// The best link between two lines that both run towards it, if it beats the one between their ends.
     fn earlier(&self, lines: [Line; 2]) -> Option<[Xy; 2]> {
-        let ends = lines.map(|line| End { at: line.ends[1], outward: (line.ends[1] - line.ends[0]).unit() });
+        let ends = lines.map(|line| End { at: line.ends[1], outward: line.direction() });
         // A corner is covered all round only if the legs that meet there are half a swath long.
         let most_m =
             lines.map(|line| ((line.length_m() - self.swath_m / 2.0) / 2.0).min(LONGEST_LINK * self.swath_m / 2.0));
@@ -89,7 +89,7 @@ impl Turns<'_> {
         self.fields.iter().all(|edges| {
             let mut far_corners = [half_m, -half_m].map(|metres| end.at + left * metres).into_iter();
             edges.last_near([end.at, end.at + back * cut_m], half_m, |_, edge| has_missed_end(edge)).is_none()
-                && !far_corners.any(|corner| is_missed(corner) && edges.east_of(corner).len() % 2 == 1)
+                && !far_corners.any(|corner| is_missed(corner) && edges.encloses(corner))
         })
     }
 }

@@ -1,48 +1,80 @@
 //! Patterns turn drawn shapes into lines of work.
 
+mod corridor;
+mod orbit;
 mod scan;
 mod waypoint;
 
 use std::mem::discriminant;
 
 use artex_airspace::Xy;
-use artex_mission::{Feature, Pattern, Problem, Role};
+use artex_mission::{Feature, LocalFrame, Pattern, Problem, Role, Settings};
 
 use crate::scene::Scene;
-use crate::shapes::fault;
-use crate::work::{Line, Work};
+use crate::shapes::{fault, warning};
+use crate::work::{Line, Order, Work};
 
 /// The most work in one plan, which bounds the time it takes to make.
-pub(crate) const MOST_WORK_M: f64 = 5_000_000.0;
-
-/// Lays the lines for all the shapes of one pattern, clear of obstacles. It may add warnings.
-type Lay = fn(&Scene, &[(&Feature, &Pattern)], &mut Vec<Problem>) -> Result<Vec<Work>, Problem>;
+const MOST_WORK_M: f64 = 5_000_000.0;
+/// A shorter scrap of a line, left between obstacles, is not worth a visit.
+const SHORTEST_M: f64 = 0.1;
 
 /// Every pattern is registered here.
-fn layer(pattern: &Pattern) -> Lay {
+fn layer(pattern: &Pattern) -> &dyn Layer {
     match pattern {
-        Pattern::Waypoint => waypoint::lay,
-        Pattern::Scan(_) => scan::lay,
-        Pattern::Orbit(_) | Pattern::Corridor(_) => {
-            |_, shapes, _| Err(fault("bad_shape", shapes[0].0, "has a pattern that cannot be planned"))
-        }
+        Pattern::Waypoint => &waypoint::Waypoints,
+        Pattern::Orbit(orbit) => orbit,
+        Pattern::Scan(scan) => scan,
+        Pattern::Corridor(corridor) => corridor,
     }
+}
+
+/// What a pattern's settings must be able to do.
+trait Layer {
+    /// Checks the settings against one shape, and says what the rest of the planner must know first.
+    fn outlook(&self, settings: &Settings, frame: &LocalFrame, shape: &Feature) -> Result<Outlook, Problem>;
+
+    /// Lays the lines for the shapes that have these very settings, clear of obstacles. It may add warnings.
+    fn lay(&self, scene: &Scene, shapes: &[&Feature], warnings: &mut Vec<Problem>) -> Result<Vec<Work>, Problem>;
+}
+
+/// What is known of one shape's work before any line is laid.
+pub(crate) struct Outlook {
+    /// Its greatest height above the ground.
+    pub top_m: f64,
+    /// How far it reaches beyond the shape.
+    pub beyond_m: f64,
+    /// The zones and obstacles that it implies, which every path then keeps clear of.
+    pub hazards: Vec<Feature>,
+}
+
+fn pattern_of(shape: &Feature) -> &Pattern {
+    match &shape.role {
+        Role::Work { pattern } => pattern,
+        _ => &Pattern::Waypoint,
+    }
+}
+
+pub(crate) fn outlook(settings: &Settings, frame: &LocalFrame, shape: &Feature) -> Result<Outlook, Problem> {
+    layer(pattern_of(shape)).outlook(settings, frame, shape)
 }
 
 /// All the work, from the first launch site on to whatever is nearest.
 pub(crate) fn lay(scene: &Scene, warnings: &mut Vec<Problem>) -> Result<Vec<Work>, Problem> {
-    let mut shapes: Vec<(&Feature, &Pattern)> = Vec::new();
-    for feature in &scene.work {
-        if let Role::Work { pattern } = &feature.role {
-            shapes.push((feature, pattern));
-        }
+    let has_unused_details = |shape: &&&Feature| {
+        discriminant(pattern_of(shape)) != discriminant(&Pattern::Waypoint)
+            && shape.geometry.vertices().any(|vertex| vertex.height.is_some() || vertex.waypoint.is_some())
+    };
+    let text = "has heights or actions at its vertices, which only the waypoint pattern uses";
+    warnings
+        .extend(scene.work.iter().find(has_unused_details).map(|shape| warning("vertex_details_unused", shape, text)));
+
+    let (mut shapes, mut works) = (scene.work.clone(), Vec::new());
+    while let Some(pattern) = shapes.first().copied().map(pattern_of) {
+        let alike: Vec<_> = shapes.extract_if(.., |shape| pattern_of(shape) == pattern).collect();
+        works.extend(layer(pattern).lay(scene, &alike, warnings)?);
+        check_amount(works.iter().flat_map(|work| &work.lines).map(Line::length_m).sum(), alike[0])?;
     }
-    let mut works = Vec::new();
-    while let Some(&(_, pattern)) = shapes.first() {
-        let alike: Vec<_> = shapes.extract_if(.., |shape| discriminant(shape.1) == discriminant(pattern)).collect();
-        works.extend(layer(pattern)(scene, &alike, warnings)?);
-    }
-    check_amount(works.iter().flat_map(|work| &work.lines).map(Line::length_m).sum(), scene.work[0])?;
 
     let mut here = scene.sites[0].at;
     for done in 0..works.len() {
@@ -50,7 +82,7 @@ pub(crate) fn lay(scene: &Scene, warnings: &mut Vec<Problem>) -> Result<Vec<Work
         let nearest = (done..works.len()).min_by(|&a, &b| distance(&works[a]).total_cmp(&distance(&works[b])));
         works.swap(done, nearest.unwrap_or(done));
         let work = &mut works[done];
-        if !work.is_ordered && work.end().distance(here) < work.start().distance(here) {
+        if work.order != Order::Fixed && work.end().distance(here) < work.start().distance(here) {
             work.lines = work.lines.iter().rev().map(|line| line.reversed()).collect();
         }
         here = work.end();
@@ -60,7 +92,7 @@ pub(crate) fn lay(scene: &Scene, warnings: &mut Vec<Problem>) -> Result<Vec<Work
 
 fn entry_distance_m(work: &Work, from: Xy) -> f64 {
     let to_start = from.distance(work.start());
-    if work.is_ordered { to_start } else { to_start.min(from.distance(work.end())) }
+    if work.order == Order::Fixed { to_start } else { to_start.min(from.distance(work.end())) }
 }
 
 fn check_amount(work_m: f64, work: &Feature) -> Result<(), Problem> {
@@ -72,4 +104,42 @@ fn check_amount(work_m: f64, work: &Feature) -> Result<(), Problem> {
         "The work comes to {km:.0} km of flying, and the limit is {most_km} km. Divide it, or widen the spacing."
     );
     Err(Problem { message, ..fault("too_large", work, "") })
+}
+
+/// The parts of a shape's lines, all at the mission's altitude, that keep the zone margin.
+fn keep_clear(
+    scene: &Scene,
+    shape: &Feature,
+    laid: Vec<Line>,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Line>, Problem> {
+    let obstacles = &scene.barriers_at(scene.settings.altitude_m).obstacles;
+    let (mut lines, mut lost_m, mut lost_at) = (Vec::new(), 0.0, None);
+    for line @ Line { ends: [from, to], .. } in laid {
+        let before = lines.len();
+        // A line's own end keeps its digits, so that it still meets the next line.
+        let part =
+            |[start, end]: [Xy; 2]| Line { ends: [start, if end.distance(to) < 1e-6 { to } else { end }], ..line };
+        lines.extend(obstacles.free_parts(from, to).into_iter().map(part).filter(|part| part.length_m() > SHORTEST_M));
+        let short_m = line.length_m() - lines[before..].iter().map(Line::length_m).sum::<f64>();
+        if short_m > SHORTEST_M {
+            lost_m += short_m;
+            let first = lines.get(before).filter(|part| part.ends[0].distance(from) < SHORTEST_M);
+            lost_at.get_or_insert(first.map_or(from, |part| part.ends[1]));
+        }
+    }
+    if lines.is_empty() {
+        return Err(fault(
+            "in_zone",
+            shape,
+            "lies wholly in no-fly zones, outside the fence, or within the zone margin",
+        ));
+    }
+    if let Some(at) = lost_at {
+        let text = format!(
+            "is not covered whole: {lost_m:.0} m of its lines are left out to keep the margin from no-fly zones, obstacles or the fence"
+        );
+        warnings.push(warning("work_left_out", shape, &text).at(at.position(&scene.frame)));
+    }
+    Ok(lines)
 }

@@ -1,97 +1,148 @@
 //! Back and forth over an area.
 
-use artex_airspace::{Level, Segments, Xy};
-use artex_mission::{Feature, Geometry, Pattern, Problem, Severity, TaskType};
+use artex_airspace::{Level, Segments, Xy, check_range};
+use artex_mission::{Feature, Geometry, Holes, LocalFrame, Payload, Polygon, Problem, Role, Scan, Settings, TaskType};
 
-use super::check_amount;
+use super::{Layer, Outlook, check_amount, keep_clear};
+use crate::barriers::shrunk;
+use crate::control::Stage;
 use crate::scene::Scene;
-use crate::shapes::{check_inside, fault, rings, signed_area_m2};
-use crate::sweep::{self, Job};
+use crate::settings::is_spraying;
+use crate::shapes::{check_inside, check_numbers, fault, rings, signed_area_m2, warning};
+use crate::sweep::{self, Job, Pass};
 use crate::tour::Costs;
-use crate::work::{Line, Work};
+use crate::work::{Line, Order, Work};
 
 /// Bounds the work of laying lines in any direction.
 const MOST_ROWS: f64 = 20_000.0;
-/// A shorter scrap of a line, left between obstacles, is not worth a visit.
-const SHORTEST_M: f64 = 0.1;
+/// Below this altitude, what makes a hole in a field, such as a tree or a barn, may be in the way.
+const LOW_WORK_M: f64 = 40.0;
+/// More dry ground than this share, beside the buffer, is warned of.
+const MOST_DRY: f64 = 0.02;
 
 struct Field<'a> {
     feature: &'a Feature,
-    direction_deg: Option<f64>,
     rings: Vec<Vec<Xy>>,
     edges: Segments,
 }
 
-pub(super) fn lay(
-    scene: &Scene,
-    shapes: &[(&Feature, &Pattern)],
-    warnings: &mut Vec<Problem>,
-) -> Result<Vec<Work>, Problem> {
-    let settings = scene.settings;
-    let fields: Vec<Field> =
-        shapes.iter().map(|shape| Field::new(scene, shape.0, shape.1)).collect::<Result<_, _>>()?;
-    check_amount(fields.iter().map(Field::area_m2).sum::<f64>() / settings.spacing_m, fields[0].feature)?;
-    let rows: f64 = fields
-        .iter()
-        .map(|field| Xy::bounds(field.rings[0].clone()))
-        .map(|[a, b]| a.distance(b) / settings.spacing_m)
-        .sum();
-    if rows > MOST_ROWS {
-        let text =
-            format!("may take {rows:.0} rows at this spacing, with the other fields, and the limit is {MOST_ROWS}");
-        return Err(fault("too_large", fields[0].feature, &text));
+impl Layer for Scan {
+    fn outlook(&self, settings: &Settings, frame: &LocalFrame, shape: &Feature) -> Result<Outlook, Problem> {
+        let numbers = [
+            self.direction_deg.and_then(|degrees| check_range("direction", degrees, -360.0..=360.0, "°")),
+            check_range("overshoot", self.overshoot_m, 0.0..=1_000.0, " m"),
+        ];
+        check_numbers(shape, numbers)?;
+        if self.cross_hatch && is_spraying(settings) {
+            return Err(fault("bad_setting", shape, "is cross-hatched, which would spray it twice"));
+        }
+        let area = area_of(shape)?;
+        check_inside(frame, shape)?;
+        let is_low = is_spraying(settings) || settings.altitude_m < LOW_WORK_M;
+        let are_obstacles = self.holes.map_or(is_low, |holes| holes == Holes::Obstacle);
+        let zone = |hole: &Vec<_>| Feature {
+            role: Role::NO_FLY,
+            ..Feature::new(Geometry::Polygon(Polygon { outer: hole.clone(), holes: Vec::new() }))
+        };
+        let hazards = area.holes.iter().filter(|_| are_obstacles).map(zone).collect();
+        Ok(Outlook { top_m: settings.altitude_m, beyond_m: self.overshoot_m + settings.spacing_m / 2.0, hazards })
     }
 
-    let groups = if settings.aircraft() > 1 {
-        neighbourhoods(&fields, settings.limits.separation_m + settings.spacing_m)
-    } else {
-        fields.iter().map(|field| vec![field]).collect()
-    };
-    let lay_group = |group: &Vec<&Field>| {
-        let job = Job {
-            fields: group.iter().map(|field| &field.rings[..]).collect(),
-            spacing_m: settings.spacing_m,
-            direction: group[0].direction_deg.map(|bearing| direction(scene, group[0].rings[0][0], bearing)),
-            home: scene.nearest_site(group[0].rings[0][0]).at,
-            costs: Costs::new(settings),
-            aircraft: settings.aircraft() as usize,
-            spent: Default::default(),
+    fn lay(&self, scene: &Scene, shapes: &[&Feature], warnings: &mut Vec<Problem>) -> Result<Vec<Work>, Problem> {
+        let settings = scene.settings;
+        let fields: Vec<Field> = shapes.iter().map(|shape| Field::new(scene, shape)).collect::<Result<_, _>>()?;
+        check_amount(fields.iter().map(|field| area_m2(&field.rings)).sum::<f64>() / settings.spacing_m, shapes[0])?;
+        let boxes = fields.iter().map(|field| Xy::bounds(field.rings[0].iter().copied()));
+        let rows: f64 = boxes.map(|[low, high]| low.distance(high) / settings.spacing_m).sum();
+        if rows > MOST_ROWS {
+            let text =
+                format!("may take {rows:.0} rows at this spacing, with the other fields, and the limit is {MOST_ROWS}");
+            return Err(fault("too_large", shapes[0], &text));
+        }
 
-            effort: 1.0 / groups.len() as f64,
+        let groups = if scene.aircraft() > 1 {
+            neighbourhoods(&fields, settings.limits.separation_m + settings.spacing_m)
+        } else if is_spraying(settings) {
+            // Fields that overlap share their rows, so that no ground gets two doses.
+            neighbourhoods(&fields, 1e-3)
+        } else {
+            fields.iter().map(|field| vec![field]).collect()
         };
-        let lines = keep_clear(scene, group[0].feature, sweep::cover(&job), warnings)?;
-        let fields = group.iter().map(|field| field.edges.clone()).collect();
-        Ok(Work { task_type: TaskType::Scan, lines, is_ordered: false, fields })
+        let mut works = Vec::new();
+        for (index, group) in groups.iter().enumerate() {
+            scene.control.report(Stage::Lay, index, groups.len())?;
+            for passes in sweeps(self, scene, group, warnings)? {
+                let line = |pass: &Pass| Line::new(pass.ends, Level::Ground(settings.altitude_m), pass.row);
+                let lines = keep_clear(scene, group[0].feature, passes.iter().map(line).collect(), warnings)?;
+                works.push(Work {
+                    overshoot_m: self.overshoot_m,
+                    fields: group.iter().map(|field| field.edges.clone()).collect(),
+                    ..Work::new(TaskType::Scan, lines, Order::Free, settings.altitude_m)
+                });
+            }
+        }
+        Ok(works)
+    }
+}
+
+/// The passes over a group of fields: one set, or two if they are cross-hatched.
+fn sweeps(
+    scan: &Scan,
+    scene: &Scene,
+    group: &[&Field],
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Vec<Pass>>, Problem> {
+    let (settings, first) = (scene.settings, group[0]);
+    let buffer_m = if let Payload::Spray(spray) = settings.payload { spray.buffer_m } else { 0.0 };
+    let areas: Vec<Vec<Vec<Xy>>> = group.iter().flat_map(|field| shrunk(&field.rings, buffer_m)).collect();
+    let job = Job {
+        fields: areas.iter().map(|rings| &rings[..]).collect(),
+        spacing_m: settings.spacing_m,
+        direction: scan.direction_deg.map(|bearing| direction(scene, first.rings[0][0], bearing)),
+        home: scene.nearest_site(first.rings[0][0]).at,
+        costs: Costs::of(&scene.fleet[0]),
+        aircraft: scene.aircraft(),
+        is_crossed: scan.cross_hatch,
+        stays_inside: is_spraying(settings),
+        area_m2: areas.iter().map(|rings| area_m2(rings)).sum(),
+        effort: scene.control.searching() * group.len() as f64 / scene.work.len() as f64,
+        spent: Default::default(),
     };
-    groups.iter().map(lay_group).collect()
+    let sweeps = if areas.is_empty() { Vec::new() } else { sweep::cover(&job) };
+    let Some(passes) = sweeps.first().filter(|passes| !passes.is_empty()) else {
+        return Err(fault("too_narrow", first.feature, "has no room for one swath inside its buffer"));
+    };
+    let dry = job.missed_m2(passes) / job.area_m2;
+    if dry > MOST_DRY {
+        let text =
+            format!("is left {:.0}% dry along its edges, where a whole swath would reach outside it", 100.0 * dry);
+        warnings.push(warning("edges_left_dry", first.feature, &text));
+    }
+    Ok(sweeps)
+}
+
+fn area_of(shape: &Feature) -> Result<&Polygon, Problem> {
+    match &shape.geometry {
+        Geometry::Polygon(area) => Ok(area),
+        _ => Err(fault("bad_shape", shape, "is a point or a line, and only an area can be scanned")),
+    }
+}
+
+fn area_m2(rings: &[Vec<Xy>]) -> f64 {
+    signed_area_m2(&rings[0]).abs() - rings[1..].iter().map(|hole| signed_area_m2(hole).abs()).sum::<f64>()
 }
 
 impl<'a> Field<'a> {
-    fn new(scene: &Scene, feature: &'a Feature, pattern: &Pattern) -> Result<Self, Problem> {
-        let (Geometry::Polygon(polygon), &Pattern::Scan(artex_mission::Scan { direction_deg, .. })) =
-            (&feature.geometry, pattern)
-        else {
-            return Err(fault("bad_shape", feature, "is a point or a line, and only an area can be scanned"));
-        };
-        if direction_deg.is_some_and(|degrees| !(-360.0..=360.0).contains(&degrees)) {
-            return Err(fault("bad_setting", feature, "has a direction that is not from -360 to 360 degrees"));
-        }
-        check_inside(&scene.frame, feature)?;
-        let rings = rings(&scene.frame, polygon);
+    fn new(scene: &Scene, feature: &'a Feature) -> Result<Self, Problem> {
+        let rings = rings(&scene.frame, area_of(feature)?);
         let edges = Segments::new(rings.iter().flat_map(|ring| Segments::ring_edges(ring)).collect());
-        Ok(Self { feature, direction_deg, rings, edges })
-    }
-
-    fn area_m2(&self) -> f64 {
-        signed_area_m2(&self.rings[0]).abs()
-            - self.rings[1..].iter().map(|hole| signed_area_m2(hole).abs()).sum::<f64>()
+        Ok(Self { feature, rings, edges })
     }
 
     fn is_near(&self, other: &Self, metres: f64) -> bool {
-        let holds = |outer: &Self, inner: &Self| outer.edges.east_of(inner.rings[0][0]).len() % 2 == 1;
         self.edges.all().iter().any(|edge| other.edges.within(*edge, metres).is_some())
-            || holds(self, other)
-            || holds(other, self)
+            || self.edges.encloses(other.rings[0][0])
+            || other.edges.encloses(self.rings[0][0])
     }
 }
 
@@ -103,9 +154,7 @@ fn neighbourhoods<'a>(fields: &'a [Field<'a>], metres: f64) -> Vec<Vec<&'a Field
     while let Some(first) = rest.pop() {
         let (mut group, mut done) = (vec![first], 0);
         while let Some(&field) = group.get(done) {
-            group.extend(
-                rest.extract_if(.., |other| other.direction_deg == field.direction_deg && field.is_near(other, metres)),
-            );
+            group.extend(rest.extract_if(.., |other| field.is_near(other, metres)));
             done += 1;
         }
         groups.push(group);
@@ -115,49 +164,7 @@ fn neighbourhoods<'a>(fields: &'a [Field<'a>], metres: f64) -> Vec<Vec<&'a Field
 
 /// The direction on the plane of a bearing at `at`, where north may not be the plane's own.
 fn direction(scene: &Scene, at: Xy, bearing_deg: f64) -> Xy {
-    let there = artex_mission::LocalFrame::new(at.position(&scene.frame));
+    let there = LocalFrame::new(at.position(&scene.frame));
     let ahead = Xy::heading((90.0 - bearing_deg).to_radians()) * 100.0;
     (Xy::of(&scene.frame, ahead.position(&there)) - at).unit()
-}
-
-/// The parts of a field's lines that keep the zone margin.
-fn keep_clear(
-    scene: &Scene,
-    field: &Feature,
-    laid: Vec<sweep::Pass>,
-    warnings: &mut Vec<Problem>,
-) -> Result<Vec<Line>, Problem> {
-    let levels = [Level::Ground(scene.settings.altitude_m); 2];
-    let (mut lines, mut lost_m, mut lost_at) = (Vec::new(), 0.0, None);
-    for sweep::Pass { ends: [from, to], row } in laid {
-        let before = lines.len();
-        let parts = scene.obstacles.free_parts(from, to).into_iter().map(|ends| Line { ends, levels, row });
-        lines.extend(parts.filter(|line| line.length_m() > SHORTEST_M));
-        let short_m = from.distance(to) - lines[before..].iter().map(Line::length_m).sum::<f64>();
-        if short_m > SHORTEST_M {
-            lost_m += short_m;
-            let cut = lines
-                .get(before)
-                .filter(|line| line.ends[0].distance(from) < SHORTEST_M)
-                .map_or(from, |line| line.ends[1]);
-            lost_at.get_or_insert(cut);
-        }
-    }
-    if lines.is_empty() {
-        return Err(fault(
-            "in_zone",
-            field,
-            "lies wholly in no-fly zones, outside the fence, or within the zone margin",
-        ));
-    }
-    if let Some(at) = lost_at {
-        let text = format!(
-            "is not covered whole: {lost_m:.0} m of its lines are left out to keep the margin from no-fly zones or the fence"
-        );
-        warnings.push(Problem {
-            severity: Severity::Warning,
-            ..fault("work_left_out", field, &text).at(at.position(&scene.frame))
-        });
-    }
-    Ok(lines)
 }

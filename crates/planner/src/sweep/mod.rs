@@ -13,6 +13,9 @@ use artex_airspace::{Segments, Xy};
 use self::rows::{Rows, Span};
 use crate::tour::{self, Costs};
 
+/// Leaving ground out is this many times as bad as flying over it.
+const MISSED_COST: f64 = 10.0;
+
 /// Fields to cover with one set of rows.
 pub(crate) struct Job<'a> {
     /// The rings of each, the outer one first.
@@ -23,9 +26,13 @@ pub(crate) struct Job<'a> {
     pub home: Xy,
     pub costs: Costs,
     pub aircraft: usize,
+    /// Whether the fields are flown twice, at right angles.
+    pub is_crossed: bool,
+    /// Whether swaths must keep inside the fields, even if that leaves strips along their edges.
+    pub stays_inside: bool,
+    pub area_m2: f64,
     /// This job's share of the plan's searching.
     pub effort: f64,
-
     /// Steps of the innermost loops so far. Searches stop on this count, as there is no clock.
     pub spent: Cell<usize>,
 }
@@ -37,28 +44,34 @@ pub(crate) struct Pass {
     pub row: usize,
 }
 
-/// Lines that cover the fields. For a fleet they are parallel, a spacing apart, and in order of their rows.
-pub(crate) fn cover(job: &Job) -> Vec<Pass> {
+/// Lines that cover the fields, and a second set across them if they are crossed. For a fleet they
+/// are parallel, a spacing apart, and in order of their rows.
+pub(crate) fn cover(job: &Job) -> Vec<Vec<Pass>> {
     let corners: Vec<Xy> = job.fields.iter().flat_map(|rings| &rings[0]).copied().collect();
     let parallel = |along: Xy| {
-        let rows = Rows::even(&corners, along, job.spacing_m);
-        passes(&rows, &job.spans(&rows))
+        if job.stays_inside {
+            job.inner_passes(&corners, along)
+        } else {
+            let rows = Rows::even(&corners, along, job.spacing_m);
+            passes(&rows, &job.spans(&rows))
+        }
     };
+    let sweeps = |along: Xy| [along, along.left()].into_iter().take(1 + usize::from(job.is_crossed)).map(parallel);
     if let Some(along) = job.direction {
-        return parallel(along);
+        return sweeps(along).collect();
     }
     let directions = directions(job, &corners);
-    let mut ranked: Vec<(f64, Xy)> =
-        directions.iter().map(|&along| (job.rough_cost_m(&parallel(along)), along)).collect();
+    let cost_m = |along: Xy| sweeps(along).map(|passes| job.rough_cost_m(&passes)).sum();
+    let mut ranked: Vec<(f64, Xy)> = directions.iter().map(|&along| (cost_m(along), along)).collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    if job.aircraft > 1 {
-        return parallel(ranked[0].1);
+    if job.aircraft > 1 || job.is_crossed || job.stays_inside {
+        return sweeps(ranked[0].1).collect();
     }
 
     let layouts = anneal::search(job, job.fields[0], &directions);
     let plain = ranked.iter().take(job.scaled(3)).map(|&(_, along)| parallel(along));
     let candidates = plain.chain(layouts.iter().map(|layout| layout.passes(job)));
-    candidates.map(|passes| job.toured(passes)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
+    vec![candidates.map(|passes| job.toured(passes)).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1]
 }
 
 /// The directions of the longest edges, and an even fan: as many as the size of the job allows.
@@ -105,12 +118,28 @@ impl Job<'_> {
         rows::merged(self.fields.iter().flat_map(|rings| rows.spans(rings)).collect())
     }
 
+    /// Lines whose whole swaths are inside the fields, laid from whichever side misses the least.
+    fn inner_passes(&self, corners: &[Xy], along: Xy) -> Vec<Pass> {
+        let laid = |slack: f64| {
+            let rows = Rows::within(corners, along, self.spacing_m, slack);
+            passes(&rows, &rows::overlapped(self.fields.iter().flat_map(|rings| rows.inner_spans(rings)).collect()))
+        };
+        [0.5, 0.0, 1.0].map(laid).into_iter().min_by_key(|passes| self.missed_m2(passes) as u64).unwrap_or_default()
+    }
+
+    /// The area that swaths which keep inside the fields leave out.
+    pub fn missed_m2(&self, passes: &[Pass]) -> f64 {
+        let swept_m2 = passes.iter().map(|pass| pass.ends[0].distance(pass.ends[1]) * self.spacing_m).sum::<f64>();
+        if self.stays_inside { (self.area_m2 - swept_m2).max(0.0) } else { 0.0 }
+    }
+
     /// A guess at the cost of parallel lines, without ordering them.
     fn rough_cost_m(&self, passes: &[Pass]) -> f64 {
         let lengths = || passes.iter().map(|pass| pass.ends[0].distance(pass.ends[1]));
         // A fleet shares whole rows, so on average the others wait half a row for the last to land.
         let uneven_m = lengths().fold(0.0, f64::max) * (self.aircraft - 1) as f64 / 2.0;
-        lengths().sum::<f64>() + passes.len() as f64 * self.costs.u_turn_m(self.spacing_m, self.spacing_m) + uneven_m
+        let turns_m = passes.len() as f64 * self.costs.u_turn_m(self.spacing_m, self.spacing_m);
+        lengths().sum::<f64>() + turns_m + uneven_m + MISSED_COST * self.missed_m2(passes) / self.spacing_m
     }
 
     /// The lines in a good order from home and back, and the cost of flying them.

@@ -5,6 +5,8 @@ use artex_airspace::Xy;
 /// A row does not serve ground that reaches less than this into its strip, so that an edge drawn
 /// along the side of a strip does not call for another line.
 const GRAZE_M: f64 = 0.02;
+/// A shorter gap in a row is flown across.
+const JOINED_M: f64 = 1.0;
 
 /// The stretch of one row from `low` to `high` along it.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +44,14 @@ impl Rows {
         Self { lines_within_m: [f64::NEG_INFINITY, f64::INFINITY], ..Self::over(points, along, spacing_m, 0.5) }
     }
 
+    /// The most rows that fit between the outermost of `points`, with `slack_before` of the spare width before them.
+    pub fn within(points: &[Xy], along: Xy, spacing_m: f64, slack_before: f64) -> Self {
+        let [low, high] = extent(points, along);
+        let count = ((high - low + GRAZE_M) / spacing_m).floor();
+        let first_m = low + (high - low - count * spacing_m) * slack_before;
+        Self { along, count: count as usize, spacing_m, first_m, lines_within_m: [f64::NEG_INFINITY, f64::INFINITY] }
+    }
+
     /// How far to the left of the origin a row's line is.
     #[inline(always)]
     pub fn left_m(&self, row: usize) -> f64 {
@@ -67,16 +77,44 @@ impl Rows {
     /// The stretches whose strips hold any of the area inside `rings`, by row and then along it.
     pub fn spans(&self, rings: &[Vec<Xy>]) -> Vec<Span> {
         // The area in a strip lies beside its edges there, or beside a part of its middle that is inside it.
+        let (mut spans, middles) = self.edges_and_middles(rings);
+        spans.extend(middles);
+        merged(spans)
+    }
+
+    /// The stretches whose strips lie wholly inside `rings`: those of the middles that no edge is beside.
+    pub fn inner_spans(&self, rings: &[Vec<Xy>]) -> Vec<Span> {
+        const SHORTEST_M: f64 = 1.0;
+        let (edges, middles) = self.edges_and_middles(rings);
+        let (edges, mut inner) = (merged(edges), Vec::new());
+        for middle in middles {
+            let first = edges.partition_point(|edge| (edge.row, edge.high) < (middle.row, middle.low));
+            let beside = edges[first..].iter().take_while(|edge| edge.row == middle.row && edge.low <= middle.high);
+            let mut low = middle.low;
+            for edge in beside {
+                inner.push(Span { low, high: edge.low, ..middle });
+                low = edge.high;
+            }
+            inner.push(Span { low, ..middle });
+        }
+        inner.retain(|span| span.high - span.low >= SHORTEST_M);
+        inner
+    }
+
+    /// The stretches that have an edge in their strips, and those where the strip's middle is inside `rings`.
+    fn edges_and_middles(&self, rings: &[Vec<Xy>]) -> (Vec<Span>, Vec<Span>) {
         let (mut spans, mut crossings) = (Vec::new(), Vec::new());
         for ring in rings {
             self.cut_edges(ring, |span, crossing| {
-                add(&mut spans, span);
+                add(&mut spans, span, JOINED_M);
                 crossings.extend(crossing.map(|metres| (span.row, metres)));
             });
         }
         crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        spans.extend(crossings.chunks_exact(2).map(|pair| Span { row: pair[0].0, low: pair[0].1, high: pair[1].1 }));
-        merged(spans)
+        (
+            spans,
+            crossings.chunks_exact(2).map(|pair| Span { row: pair[0].0, low: pair[0].1, high: pair[1].1 }).collect(),
+        )
     }
 
     /// Visits the part of each edge that is in each strip, with where it crosses the strip's middle.
@@ -126,22 +164,30 @@ fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// Adds a span, or widens the last one if they overlap.
+/// Adds a span, or widens the last one if they are within `gap_m` of each other.
 #[inline]
-fn add(spans: &mut Vec<Span>, span: Span) {
-    const JOINED_M: f64 = 1.0;
+fn add(spans: &mut Vec<Span>, span: Span, gap_m: f64) {
     match spans.last_mut() {
-        Some(last) if last.row == span.row && span.low <= last.high + JOINED_M && last.low <= span.high + JOINED_M => {
+        Some(last) if last.row == span.row && span.low <= last.high + gap_m && last.low <= span.high + gap_m => {
             (last.low, last.high) = (last.low.min(span.low), last.high.max(span.high));
         }
         _ => spans.push(span),
     }
 }
 
+/// The spans in order, with those that nearly meet made one.
+pub(super) fn merged(spans: Vec<Span>) -> Vec<Span> {
+    joined(spans, JOINED_M)
+}
+
 /// The spans in order, with those that overlap made one.
-pub(super) fn merged(mut spans: Vec<Span>) -> Vec<Span> {
+pub(super) fn overlapped(spans: Vec<Span>) -> Vec<Span> {
+    joined(spans, 0.0)
+}
+
+fn joined(mut spans: Vec<Span>, gap_m: f64) -> Vec<Span> {
     spans.sort_unstable_by(|a, b| a.row.cmp(&b.row).then(a.low.total_cmp(&b.low)));
     let mut apart = Vec::with_capacity(spans.len());
-    spans.into_iter().for_each(|span| add(&mut apart, span));
+    spans.into_iter().for_each(|span| add(&mut apart, span, gap_m));
     apart
 }

@@ -1,6 +1,7 @@
 //! Several aircraft at once.
 
-use artex_mission::{LatLon, Plan, Sortie};
+use artex_airspace::validate_sorties;
+use artex_mission::{AircraftGroup, AircraftProfile, LatLon, Plan, Sortie};
 
 use crate::judge::warning_codes;
 use crate::world::{Metres, ORIGIN, World, rectangle};
@@ -113,4 +114,49 @@ fn the_far_end_of_a_shared_route_launches_first() {
 fn aircraft_that_would_not_help_stay_on_the_ground() {
     let plan = World::new().route(&[[50., 0.], [200., 0.]]).set(|s| s.fleet[0].count = 5).plan();
     assert_eq!((plan.sorties.len(), warning_codes(&plan)), (1, vec!["aircraft_unused"]));
+}
+
+fn group(count: u32, top_speed_m_s: f64, sensor: &str, site: Option<&str>) -> AircraftGroup {
+    let profile = AircraftProfile { top_speed_m_s, ..AircraftProfile::default() };
+    AircraftGroup { count, profile, sensors: vec![sensor.into()], site: site.map(Into::into), name: String::new() }
+}
+
+#[test]
+fn a_faster_aircraft_gets_more_and_one_without_the_sensor_none() {
+    let fleet = vec![group(1, 5.0, "thermal", None), group(1, 20.0, "rgb", None), group(1, 20.0, "thermal", None)];
+    let world = World::new().field(&FARM).set(|s| (s.fleet, s.needs.sensors) = (fleet, vec!["thermal".into()]));
+    let plan = world.plan();
+    let route_m =
+        |name| plan.sorties.iter().filter(|s| s.aircraft == name).map(|s| s.task.route_length_m()).sum::<f64>();
+    assert!(route_m("A1") > 0.0 && route_m("A2") == 0.0 && route_m("A3") > 1.5 * route_m("A1"));
+    assert_eq!(warning_codes(&plan), ["aircraft_unused"]);
+    assert_eq!(world.set(|s| s.needs.sensors.push("lidar".into())).refusal().code, "missing_sensor");
+}
+
+#[test]
+fn aircraft_stand_where_the_fleet_says() {
+    let mut world = World::new().site([9_000., 0.]);
+    for (site, name) in world.mission.features.iter_mut().zip(["West", "East"]) {
+        site.name = name.into();
+    }
+    let world = world.field(&rectangle([50., 50.], [350., 350.])).field(&rectangle([9_050., 50.], [9_450., 450.]));
+    let world = world.set(|s| s.fleet = vec![group(2, 20.0, "", Some("East")), group(1, 20.0, "", Some("West"))]);
+    for sortie in world.plan().sorties {
+        assert_eq!(world.xy(sortie.task.pad).x < 4_000.0, sortie.aircraft == "A3");
+    }
+    let world = world.set(|s| s.fleet[1].site = Some("East".into()));
+    assert_eq!(world.refusal().code, "out_of_range");
+    assert_eq!(world.set(|s| s.fleet[1].site = Some("North".into())).refusal().code, "unknown_site");
+}
+
+#[test]
+fn the_validator_finds_sorties_too_close_or_too_long() {
+    let sorties = World::new().field(&FARM).plan().sorties;
+    let twice = [sorties[0].clone(), Sortie { aircraft: "A2".into(), start_s: 30.0, ..sorties[0].clone() }];
+    assert_eq!(validate_sorties(&twice).unwrap_err().code, "too_close");
+    let mut windy = sorties[0].clone();
+    windy.task.profile.endurance_s = windy.flight.duration_s();
+    assert_eq!(validate_sorties(std::slice::from_ref(&windy)), Ok(()));
+    windy.task.wind.speed_m_s = 5.0;
+    assert_eq!(validate_sorties(&[windy]).unwrap_err().code, "out_of_range");
 }

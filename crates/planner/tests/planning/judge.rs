@@ -1,7 +1,7 @@
 //! Checks of whole plans that use neither the validator nor the planner's indexes.
 
 use artex_airspace::{Node, Traffic, Xy, join};
-use artex_mission::{Flight, Geometry, Pattern, Plan, Role, Sortie, Vertex};
+use artex_mission::{AircraftProfile, Flight, Geometry, LatLon, Payload, Plan, Role, Settings, Sortie, Vertex};
 
 use crate::world::World;
 
@@ -30,14 +30,14 @@ pub fn closest_m(first: &[Node], second: &[Node]) -> f64 {
 }
 
 /// A shape's edges, and whether it has an inside.
-struct Outline(Vec<[Xy; 2]>, bool);
+pub struct Outline(pub Vec<[Xy; 2]>, bool);
 
 impl Outline {
-    fn distance_m(&self, point: Xy) -> f64 {
+    pub fn distance_m(&self, point: Xy) -> f64 {
         self.0.iter().map(|edge| point.distance(point.nearest_on(*edge))).fold(f64::MAX, f64::min)
     }
 
-    fn holds(&self, point: Xy) -> bool {
+    pub fn holds(&self, point: Xy) -> bool {
         let ray = [point, point + Xy { x: 81_234.5, y: 56_789.1 }];
         self.1 && self.0.iter().filter(|edge| Xy::crossing(ray, **edge).is_some()).count() % 2 == 1
     }
@@ -59,7 +59,7 @@ impl World {
         self.work_legs(plan).iter().map(|[a, b]| a.distance(*b)).sum()
     }
 
-    fn outline(&self, shape: &Geometry) -> Outline {
+    pub fn outline(&self, shape: &Geometry) -> Outline {
         let edges = |vertices: &[Vertex], closes: bool| {
             let points: Vec<Xy> =
                 vertices.iter().chain(vertices.first().filter(|_| closes)).map(|v| self.xy(v.position())).collect();
@@ -75,14 +75,15 @@ impl World {
     }
 
     /// How far a point is from the nearest zone or fence; negative on the wrong side of one.
-    fn room_m(&self) -> impl Fn(Xy) -> f64 {
+    pub fn room_m(&self) -> impl Fn(Xy) -> f64 {
         let obstacles =
             self.mission.features.iter().filter(|feature| matches!(feature.role, Role::NoFly { .. } | Role::Fence));
-        let outlines: Vec<_> =
-            obstacles.map(|shape| (self.outline(&shape.geometry), shape.role == Role::Fence)).collect();
+        let outlines: Vec<_> = obstacles.map(|shape| (self.outline(&shape.geometry), &shape.role)).collect();
         move |point| {
-            let room = |(outline, is_fence): &(Outline, bool)| {
-                if outline.holds(point) == *is_fence { outline.distance_m(point) } else { -1.0 }
+            let room = |(outline, role): &(Outline, &Role)| match role {
+                _ if outline.holds(point) != (**role == Role::Fence) => -1.0,
+                Role::NoFly { radius_m } => outline.distance_m(point) - radius_m,
+                _ => outline.distance_m(point),
             };
             outlines.iter().map(room).fold(f64::MAX, f64::min)
         }
@@ -91,16 +92,16 @@ impl World {
     pub fn judge(&self, plan: &Plan) {
         let settings = &self.mission.settings;
         for (index, sortie) in plan.sorties.iter().enumerate() {
-            self.judge_flight(&sortie.flight);
-            assert!(sortie.flight.duration_s() <= settings.fleet[0].profile.endurance_s);
+            let mut profiles = settings.fleet.iter().flat_map(|group| vec![group.profile; group.count as usize]);
+            let profile = profiles.nth(sortie.aircraft[1..].parse::<usize>().unwrap() - 1).unwrap();
+            self.judge_flight_of(&sortie.flight, profile);
+            assert!(sortie.task.battery_s(sortie.flight.duration_s()) <= profile.endurance_s);
+            assert!(sortie.flight.litres() <= profile.tank_l + 0.01);
             assert_eq!(sortie.flight.points[sortie.flight.points.len() - 2].route_m, sortie.task.route_length_m());
             for earlier in &plan.sorties[..index] {
                 assert!(earlier.start_s <= sortie.start_s);
                 if earlier.aircraft == sortie.aircraft {
-                    assert!(
-                        earlier.start_s + earlier.flight.duration_s() + settings.fleet[0].profile.swap_s
-                            <= sortie.start_s + 1e-6
-                    );
+                    assert!(earlier.start_s + earlier.flight.duration_s() + profile.swap_s <= sortie.start_s + 1e-6);
                 } else {
                     assert!(earlier.task.pad.distance_m(sortie.task.pad) >= settings.limits.separation_m);
                     self.judge_separation(earlier, sortie);
@@ -111,15 +112,27 @@ impl World {
     }
 
     pub fn judge_flight(&self, flight: &Flight) {
-        let (limits, profile) = (self.mission.settings.limits, self.mission.settings.fleet[0].profile);
+        self.judge_flight_of(flight, self.mission.settings.fleet[0].profile);
+    }
+
+    pub fn judge_flight_of(&self, flight: &Flight, profile: AircraftProfile) {
+        let Settings { limits, wind, altitude_m, ref payload, .. } = self.mission.settings;
+        let lowest_m = if matches!(payload, Payload::Spray(_)) { altitude_m / 2.0 } else { limits.clearance_m };
+        let obstacles = self.mission.features.iter().filter_map(|shape| match shape.role {
+            Role::Obstacle { height_m, radius_m } => Some((self.outline(&shape.geometry), height_m, radius_m)),
+            _ => None,
+        });
+        let obstacles: Vec<_> = obstacles.collect();
         let (path, room_m) = (self.nodes(flight), self.room_m());
         for point in along(&path[1..path.len() - 1], 3.0) {
             let height_m = point.msl_m - self.ground_m(point.at);
-            assert!(
-                (limits.clearance_m - 0.1..=limits.ceiling_m + 0.1).contains(&height_m),
-                "{height_m} m up at {point:?}"
-            );
+            assert!((lowest_m - 0.1..=limits.ceiling_m + 0.1).contains(&height_m), "{height_m} m up at {point:?}");
             assert!(room_m(point.at) >= limits.zone_margin_m - 0.01, "inside a margin at {point:?}");
+            for (outline, top_m, radius_m) in &obstacles {
+                let is_beside =
+                    !outline.holds(point.at) && outline.distance_m(point.at) > radius_m + limits.zone_margin_m - 0.11;
+                assert!(is_beside || height_m > top_m + limits.zone_margin_m - 0.11, "at an obstacle at {point:?}");
+            }
         }
         for point in along(&path, 60.0) {
             let highest_m =
@@ -129,7 +142,8 @@ impl World {
                 "no return from {point:?}"
             );
         }
-        let mut items = 5 + path.len();
+        let mut items = 9 + path.len() + 3 * flight.cues.len();
+        let from = Xy::heading((90.0 - wind.from_deg).to_radians()) * wind.speed_m_s;
         for (leg, points) in path.windows(2).zip(flight.points.windows(2)) {
             let seconds = points[1].time_s - points[0].time_s + 1e-6;
             assert!(leg[0].at.distance(leg[1].at) / seconds <= leg[1].speed_m_s + 0.01);
@@ -137,6 +151,7 @@ impl World {
                 (-profile.descent_m_s - 0.01..=profile.climb_m_s + 0.01)
                     .contains(&((leg[1].msl_m - leg[0].msl_m) / seconds))
             );
+            assert!(((leg[1].at - leg[0].at) * (1.0 / seconds) + from).length() <= 1.05 * profile.top_speed_m_s);
             assert!(points[0].route_m <= points[1].route_m);
             items += usize::from(leg[0].work != leg[1].work) + usize::from(leg[0].speed_m_s != leg[1].speed_m_s);
         }
@@ -156,54 +171,9 @@ impl World {
         }
     }
 
-    /// Every vertex of a route is visited, and all of a field that can be reached is under a line.
-    fn judge_coverage(&self, plan: &Plan) {
-        let settings = &self.mission.settings;
-        let (legs, room_m, half_m) = (self.work_legs(plan), self.room_m(), settings.spacing_m / 2.0);
-        // The swath sweeps round a corner that is flown with the payload on.
-        let paths: Vec<Vec<Node>> = plan.sorties.iter().map(|sortie| self.nodes(&sortie.flight)).collect();
-        let pairs = paths.iter().flat_map(|path| path.windows(2));
-        let turns: Vec<Xy> = pairs.filter(|pair| pair[0].work && pair[1].work).map(|pair| pair[0].at).collect();
-        let is_covered = |point: Xy| {
-            turns.iter().any(|turn| turn.distance(point) <= half_m + 0.05)
-                || legs.iter().any(|&[a, b]| {
-                    let along = (b - a).unit();
-                    along.cross(point - a).abs() <= half_m + 0.05
-                        && (-0.05..=a.distance(b) + 0.05).contains(&along.dot(point - a))
-                })
-        };
-        let visited: Vec<Node> = paths.concat();
-        for feature in &self.mission.features {
-            let outline = self.outline(&feature.geometry);
-            let corners = || outline.0.iter().flatten().copied();
-            match feature.role {
-                Role::Work { pattern: Pattern::Waypoint } => {
-                    assert!(corners().all(|corner| visited.iter().any(|node| node.at.distance(corner) < 0.02)));
-                }
-                Role::Work { pattern: Pattern::Scan(_) } => {
-                    let [low, high] = Xy::bounds(corners());
-                    // An additive sequence spreads points evenly without lining them up with the rows.
-                    let spread = (0..2000).map(f64::from).map(|n| Xy {
-                        x: low.x + (n * 0.754_877_666).fract() * (high.x - low.x),
-                        y: low.y + (n * 0.569_840_291).fract() * (high.y - low.y),
-                    });
-                    let edges = outline.0.iter().flat_map(|&[a, b]| [0.1, 0.5, 0.9].map(|share| a.towards(b, share)));
-                    for point in spread.filter(|point| outline.holds(*point)).chain(edges) {
-                        let is_excused = room_m(point) < settings.limits.zone_margin_m + half_m + 0.3;
-                        assert!(is_excused || is_covered(point), "{point:?} is not covered");
-                    }
-                }
-                _ => {}
-            }
-        }
-    }
-
     /// Launches sorties one after another, each from the pad given, while all before it still have their
     /// whole flights ahead. Returns how many get into the air.
-    pub fn launch_together<'a>(
-        &self,
-        launches: impl IntoIterator<Item = (&'a Sortie, artex_mission::LatLon)>,
-    ) -> usize {
+    pub fn launch_together<'a>(&self, launches: impl IntoIterator<Item = (&'a Sortie, LatLon)>) -> usize {
         let mut traffic: Vec<Traffic> = Vec::new();
         for (sortie, pad) in launches {
             let Ok(flight) = join(&sortie.task, 0.0, pad, &traffic) else { continue };

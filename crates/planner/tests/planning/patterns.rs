@@ -1,7 +1,8 @@
 //! What one aircraft flies over flat ground.
 
 use artex_airspace::Xy;
-use artex_mission::{HeightReference, Pattern, Role, TaskType};
+use artex_mission::{HeightReference, LatLon, Pattern, Role, Scan, TaskType, Wind};
+use artex_planner::{Control, Effort, plan_with};
 
 use crate::judge::warning_codes;
 use crate::world::{World, rectangle};
@@ -76,8 +77,7 @@ fn transits_and_links_stay_inside_a_bent_fence() {
 #[test]
 fn zones_out_of_reach_stay_out_of_the_task() {
     let mut world = World::new().route(&[[50., 0.], [300., 0.]]).zone(&rectangle([90_000., 0.], [91_000., 900.]));
-    let antipode =
-        World::at(artex_mission::LatLon { lat: -35.4, lon: -63.8 }).zone(&rectangle([-5e4, -5e4], [5e4, 5e4]));
+    let antipode = World::at(LatLon { lat: -35.4, lon: -63.8 }).zone(&rectangle([-5e4, -5e4], [5e4, 5e4]));
     world.mission.features.extend(antipode.mission.features);
     assert_eq!(world.try_plan().unwrap().sorties[0].task.zones, []);
 }
@@ -122,5 +122,67 @@ fn a_leg_longer_than_a_battery_is_cut() {
 #[test]
 fn a_small_autopilot_gets_more_sorties() {
     let zigzag: Vec<_> = (0..100).map(|step| [f64::from(step) * 5.0, f64::from(step % 2) * 8.0 + 40.0]).collect();
-    assert_eq!(World::new().route(&zigzag).set(|s| s.fleet[0].profile.max_mission_items = 50).plan().sorties.len(), 3);
+    assert_eq!(World::new().route(&zigzag).set(|s| s.fleet[0].profile.max_mission_items = 54).plan().sorties.len(), 3);
+}
+
+#[test]
+fn a_cross_hatch_flies_the_field_both_ways_and_an_overshoot_is_not_work() {
+    let scan = Scan { direction_deg: Some(0.0), cross_hatch: true, overshoot_m: 15.0, holes: None };
+    let world = World::new().scan_with(scan, &rectangle([50., 50.], [150., 250.]), &[]);
+    let plan = world.plan();
+    let northward = world.work_legs(&plan).iter().filter(|[a, b]| (a.x - b.x).abs() < 0.01).count();
+    assert_eq!((northward, world.work_legs(&plan).len(), world.work_m(&plan).round()), (5, 15, 2000.0));
+    let [low, high] = Xy::bounds(plan.sorties[0].task.route.iter().map(|point| world.xy(point.position())));
+    assert!(low.distance(Xy { x: 35.0, y: 35.0 }) + high.distance(Xy { x: 165.0, y: 265.0 }) < 0.01);
+}
+
+#[test]
+fn corners_are_rounded_to_the_turn_radius_and_still_visited() {
+    let route = World::new().route(&[[100., 0.], [400., 0.], [400., 30.], [100., 300.], [110., 0.]]);
+    for world in [route, World::new().field(&rectangle([50., 50.], [250., 350.]))] {
+        let world = world.set(|s| s.fleet[0].profile.turn_radius_m = 25.0);
+        let route: Vec<Xy> =
+            world.plan().sorties[0].task.route.iter().map(|point| world.xy(point.position())).collect();
+        for points in route.windows(3) {
+            let (before, after) = (points[1] - points[0], points[2] - points[1]);
+            let turn = before.cross(after).atan2(before.dot(after)).abs();
+            assert!(turn < 0.62 && turn * 25.0 < 0.6 * (before.length() + after.length()) + 0.5, "{points:?}");
+        }
+    }
+}
+
+#[test]
+fn wind_slows_legs_into_it_and_shortens_sorties() {
+    let windy = |speed_m_s| {
+        World::new().route(&[[100., 0.], [2500., 0.], [2500., 2000.]]).set(|s| {
+            (s.wind, s.fleet[0].profile.top_speed_m_s) = (Wind { speed_m_s, from_deg: 90.0 }, 14.0);
+            s.fleet[0].profile.endurance_s = 1200.0;
+        })
+    };
+    let (calm, blown) = (windy(0.0).plan(), windy(6.0).plan());
+    assert_eq!(blown.sorties[0].task.route[1].speed_m_s, 8.0);
+    assert!(blown.sorties[0].flight.points.iter().all(|point| point.at.speed_m_s >= 8.0));
+    assert!(calm.sorties.len() == 1 && blown.duration_s() > calm.duration_s() + 60.0);
+    assert!(blown.sorties[0].task.battery_s(100.0) > 105.0);
+    assert_eq!(windy(10.5).refusal().code, "too_windy");
+}
+
+#[test]
+fn a_plan_reports_progress_and_can_be_cancelled_at_any_report() {
+    let world = World::new().field(&rectangle([50., 50.], [450., 450.])).set(|s| s.fleet[0].count = 2);
+    let run = |most: usize| {
+        let shares = std::cell::RefCell::new(Vec::new());
+        let watch = |share| {
+            shares.borrow_mut().push(share);
+            shares.borrow().len() <= most
+        };
+        let planned = plan_with(&world.mission, None, Control { effort: Effort::Quick, watch: &watch });
+        (planned, shares.into_inner())
+    };
+    let (plan, shares) = run(usize::MAX);
+    world.judge(&plan.unwrap());
+    assert_eq!((shares[0], shares[shares.len() - 1]), (0.0, 1.0));
+    for most in 0..shares.len() {
+        assert_eq!(run(most).0.unwrap_err()[0].code, "cancelled");
+    }
 }

@@ -1,6 +1,6 @@
 //! Input that cannot be planned gets its cause and its place.
 
-use artex_mission::{Geometry, Ground, HeightReference, LatLon, Mission, Pattern, Role, Settings, Severity};
+use artex_mission::{Geometry, Ground, HeightReference, LatLon, Mission, Pattern, Payload, Role, Settings, Severity};
 
 use crate::world::{World, rectangle};
 
@@ -29,13 +29,13 @@ fn ground_must_be_known_or_stated() {
 
 #[test]
 fn every_number_is_checked() {
-    let numbers: [fn(&mut Settings) -> &mut f64; 15] = [
+    let numbers: [fn(&mut Settings) -> &mut f64; 20] = [
         |s| &mut s.altitude_m,
         |s| &mut s.speed_m_s,
         |s| &mut s.spacing_m,
         |s| {
-            s.payload = artex_mission::Payload::Photos { every_m: 1.0 };
-            let artex_mission::Payload::Photos { every_m } = &mut s.payload else { unreachable!() };
+            s.payload = Payload::Photos { every_m: 1.0 };
+            let Payload::Photos { every_m } = &mut s.payload else { unreachable!() };
             every_m
         },
         |s| &mut s.fleet[0].profile.top_speed_m_s,
@@ -44,6 +44,11 @@ fn every_number_is_checked() {
         |s| &mut s.fleet[0].profile.descent_m_s,
         |s| &mut s.fleet[0].profile.endurance_s,
         |s| &mut s.fleet[0].profile.swap_s,
+        |s| &mut s.fleet[0].profile.turn_radius_m,
+        |s| &mut s.fleet[0].profile.tank_l,
+        |s| &mut s.wind.speed_m_s,
+        |s| &mut s.limits.wind_m_s,
+        |s| s.needs.alarm_temp.insert(0.0),
         |s| &mut s.limits.ceiling_m,
         |s| &mut s.limits.clearance_m,
         |s| &mut s.limits.zone_margin_m,
@@ -51,7 +56,7 @@ fn every_number_is_checked() {
         |s| &mut s.limits.reserve_percent,
     ];
     for number in numbers {
-        for value in [f64::NAN, f64::INFINITY, -1.0, 1e9] {
+        for value in [f64::NAN, f64::INFINITY, -101.0, 1e9] {
             assert_eq!(field().set(|s| *number(s) = value).refusal().code, "bad_setting");
         }
     }
@@ -60,7 +65,8 @@ fn every_number_is_checked() {
 #[test]
 fn settings_that_cannot_be_flown() {
     type Change = fn(&mut Settings);
-    let cases: [(Change, &str); 11] = [
+    let cases: [(Change, &str); 12] = [
+        (|s| s.fleet.clear(), "bad_setting"),
         (|s| s.fleet[0].count = 0, "bad_setting"),
         (|s| s.fleet[0].count = 1_000_000, "bad_setting"),
         (|s| s.spacing_m = 0.001, "bad_setting"),
@@ -117,7 +123,7 @@ fn shapes_that_cannot_be_flown() {
 fn heights_that_cannot_be_flown() {
     let cases = [
         (500.0, HeightReference::SeaLevel, "bad_height", "remove the heights"),
-        (60.0, HeightReference::Ellipsoid, "bad_height", "geoid"),
+        (60.0, HeightReference::Ellipsoid, "bad_height", "ellipsoid"),
         (f64::NAN, HeightReference::Ground, "bad_height", "not a number"),
         (150.0, HeightReference::Home, "above_ceiling", "vertex 2"),
         (5.0, HeightReference::Ground, "below_clearance", "vertex 2"),

@@ -1,8 +1,8 @@
 //! Heights over ground that is not flat.
 
 use artex_airspace::{JoinError, Xy, join};
-use artex_mission::HeightReference::{Ground, Home, SeaLevel};
-use artex_mission::Task;
+use artex_mission::HeightReference::{Ellipsoid, Ground, Home, SeaLevel};
+use artex_mission::{LatLon, Task};
 
 use crate::judge::warning_codes;
 use crate::world::{World, rectangle};
@@ -92,4 +92,11 @@ fn a_task_carries_the_ground_for_other_pads_nearby() {
     }
     let far = join(&task, 0.0, world.frame.to_lat_lon([-3000., 0.]), &[]);
     assert!(matches!(far, Err(JoinError::Unsafe(problem)) if problem.code == "terrain_unknown"));
+}
+
+#[test]
+fn heights_above_the_ellipsoid_go_through_the_geoid() {
+    let world = World::at(LatLon { lat: 46.5, lon: 8.0 }).site([0., 0.]).over(|_| Some(2000.0));
+    let plan = world.route_at(&[([50., 0.], 2110.68, Ellipsoid), ([150., 0.], 2110.68, Ellipsoid)]).plan();
+    assert!(plan.sorties[0].task.route.iter().all(|point| (point.msl_m - 2060.0).abs() < 0.2));
 }

@@ -3,7 +3,7 @@
 use artex_airspace::Xy;
 use artex_mission::{
     Feature, Geometry, Ground, Height, HeightReference, LatLon, LocalFrame, Mission, Pattern, Plan, Polygon, Problem,
-    Role, Settings, Terrain, Vertex,
+    Role, Scan, Settings, Terrain, Vertex,
 };
 
 pub type Metres = [f64; 2];
@@ -91,10 +91,11 @@ impl World {
     }
 
     pub fn scan(self, outer: &[Metres], holes: &[Vec<Metres>], direction_deg: Option<f64>) -> Self {
-        self.with(
-            Role::Work { pattern: Pattern::Scan(artex_mission::Scan { direction_deg, ..Default::default() }) },
-            |world| world.area(outer, holes),
-        )
+        self.scan_with(Scan { direction_deg, ..Scan::default() }, outer, holes)
+    }
+
+    pub fn scan_with(self, scan: Scan, outer: &[Metres], holes: &[Vec<Metres>]) -> Self {
+        self.with(Role::Work { pattern: Pattern::Scan(scan) }, |world| world.area(outer, holes))
     }
 
     pub fn route(self, points: &[Metres]) -> Self {
