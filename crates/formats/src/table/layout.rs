@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use artex_mission::Vertex;
+use artex_mission::{Vertex, parse_degrees};
 use csv::{ReaderBuilder, StringRecord};
 
-use super::degrees::parse_degrees;
 use crate::crs::Crs;
 use crate::error::{ReadError, Result, excerpt};
 use crate::limits::{MAX_ROW_BYTES, check_count};

@@ -1,6 +1,5 @@
 //! CSV: a list of points, or a Litchi mission.
 
-mod degrees;
 mod layout;
 pub(crate) mod litchi;
 
