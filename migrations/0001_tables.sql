@@ -185,7 +185,7 @@ create table artex.worker_setting (
     grounded boolean not null default false
 );
 comment on table artex.worker_setting is 'What operators have said of a worker. It overrides the heartbeat, and outlives the process.';
-comment on column artex.worker_setting.grounded is 'After hold, return or land, even an unattended aircraft waits for a person.';
+comment on column artex.worker_setting.grounded is 'After hold, return, land or a flight cut short, even an unattended aircraft waits for a person.';
 
 create table artex.planner_state (
     only_row boolean primary key default true check (only_row),

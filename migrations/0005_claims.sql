@@ -63,28 +63,38 @@ create function artex.why_unsuited(lane artex.lane, p_duration_s float8, p_ever 
 language plpgsql stable as $$
 declare
     named constant integer := 3;
-    reasons text[];
+    nearest text;
+    have text[];
 begin
-    if exists (select from artex.candidates(lane, p_duration_s) where lack is null or p_ever and lack = 'charge') then
+    -- Those that come nearest speak for all.
+    select coalesce(lack, 'nothing') into nearest from artex.candidates(lane, p_duration_s)
+    order by array_position(array[null, 'charge', 'endurance', 'site', 'cores', 'sensors'], lack) limit 1;
+    if not found then
+        return case when lane.live then 'no real aircraft is online' else 'no simulator is online' end;
+    elsif nearest = 'nothing' or p_ever and nearest = 'charge' then
         return null;
     end if;
-    reasons := array(
-        select case lack
-            when 'sensors' then format('needs %s; %s has %s',
-                (select string_agg(name, ', ' order by name) from jsonb_object_keys(lane.sensors) name), worker_id,
-                coalesce((select string_agg(key, ', ' order by key) from jsonb_each(capabilities)
-                    where value = 'true' and key <> 'unattended_launch'), 'no sensors'))
-            when 'cores' then format('needs %s CPU cores; %s has %s', lane.min_cpu_cores, worker_id, capabilities ->> 'cpu_cores')
-            when 'site' then format('%s is out of reach of its pad', worker_id)
-            when 'endurance' then format('needs %s min of flight, more than a battery of %s gives', ceil(p_duration_s / 60), worker_id)
-            else format('needs more charge; %s has %s%%', worker_id, round((load_metrics ->> 'battery_percent')::float8)) end
-        -- Those that come nearest first.
+    have := array(
+        select worker_id || case lack
+            when 'sensors' then ' has ' || coalesce((
+                select string_agg(key, ', ' order by key) from jsonb_each(capabilities)
+                where value = 'true' and key <> 'unattended_launch'), 'no sensors')
+            when 'cores' then ' has ' || coalesce(capabilities ->> 'cpu_cores', '1')
+            when 'site' then ' is out of reach'
+            when 'endurance' then ' has too small a battery'
+            else format(' has %s%%', round((load_metrics ->> 'battery_percent')::float8)) end
         from artex.candidates(lane, p_duration_s)
-        order by array_position(array['charge', 'endurance', 'site', 'cores', 'sensors'], lack), worker_id limit named + 1);
-    if cardinality(reasons) = 0 then
-        return case when lane.live then 'no real aircraft is online' else 'no simulator is online' end;
+        where lack = nearest and not (lack = 'charge' and phase = 'flying') order by worker_id limit named + 1);
+    if cardinality(have) = 0 then
+        return 'every suitable aircraft is busy';
     end if;
-    return array_to_string(reasons[:named], '; ') || case when cardinality(reasons) > named then '; and others' else '' end;
+    return concat_ws('; ', 'needs ' || case nearest
+            when 'sensors' then (select string_agg(name, ', ' order by name) from jsonb_object_keys(lane.sensors) name)
+            when 'cores' then lane.min_cpu_cores || ' CPU cores'
+            when 'site' then 'an aircraft near its pad'
+            when 'endurance' then ceil(p_duration_s / 60) || ' min of flight'
+            else 'more charge' end,
+        array_to_string(have[:named], '; '), case when cardinality(have) > named then 'and others' end);
 end $$;
 
 create type artex.claimed as (attempt bigint, task_id bigint, from_m float8, to_m float8, payload jsonb);

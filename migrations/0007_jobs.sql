@@ -230,7 +230,7 @@ end $$;
 create function artex.retry_job(p_job bigint) returns bigint language plpgsql as $$
 declare
     job artex.job := artex.lock_job(p_job, 'retried', array['failed', 'cancelled']);
-    child constant bigint := (select id from artex.job where family = job.family and parent_id = p_job);
+    child constant bigint := (select j.id from artex.job j where j.family = job.family and j.parent_id = p_job);
 begin
     if job.finished_at is null then
         raise exception 'job % still has an aircraft in the air', p_job;

@@ -75,7 +75,7 @@ begin
     loop
         exit when clock_timestamp() > copy_until and job.starts_at > now();
         perform artex.copy_tasks(job);
-        update artex.job set state = 'preparing' where id = job.id;
+        update artex.job j set state = 'preparing' where id = job.id;
     end loop;
 
     for job in
@@ -83,7 +83,7 @@ begin
         where finished_at is null and state = 'preparing' and starts_at <= now() and artex.unmet_condition(j) is null
         order by id for no key update skip locked
     loop
-        update artex.job set state = 'ready' where id = job.id;
+        update artex.job j set state = 'ready' where id = job.id;
         perform artex.reoffer(job.id);
     end loop;
 

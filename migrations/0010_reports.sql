@@ -37,6 +37,10 @@ begin
         track_points = artex.store_track(id, track_points, 0, p_track)
     where id = p_attempt
     returning * into reported;
+    -- Whatever cut its flight short, a person should look before it flies again.
+    if reported.launched_at is not null and reported.flown_m < reported.to_m then
+        update artex.worker_setting set grounded = true where worker_id = p_worker;
+    end if;
     if reported.ended_at is null then
         perform artex.end_attempt(reported, 'failed', p_certain, p_reason);
     elsif reported.launched_at is not null then

@@ -101,14 +101,3 @@ async fn every_failure_has_a_code_and_a_cause() {
     }
     assert_eq!(http.get("/jobs"), json!([]));
 }
-
-#[tokio::test]
-async fn a_foreign_web_page_can_do_nothing() {
-    let (_database, artex) = artex().await;
-    let (_station, http) = artex.serve();
-    assert_eq!(http.request("GET", "/info", &[], &[]).0, 200);
-    assert_eq!(http.request("GET", "/info", &[("Host", "rebound.example")], &[]).0, 403);
-    assert_eq!(http.request("GET", "/info", &[("Sec-Fetch-Site", "cross-site")], &[]).0, 403);
-    assert_eq!(http.request("POST", "/jobs/1/cancel", &[], &[]).0, 403);
-    assert!(artex.refusal("serve --listen 0.0.0.0:0").contains("only on this computer"));
-}

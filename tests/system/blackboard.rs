@@ -5,7 +5,7 @@ use std::time::Duration;
 use artex_board::{Board, Claimant, Error, Flyers, JobState, NewJob, Order, Signals, Standing, WorkerSession};
 use artex_mission::LatLon;
 
-use crate::support::{Hand, Scratch, plan_of, post};
+use crate::support::{Hand, Scratch, plan_of, post, upkeep};
 
 #[tokio::test]
 async fn operators_can_query_the_public_names() {
@@ -121,7 +121,7 @@ async fn cancelling_withdraws_all_but_what_is_in_the_air() {
 }
 
 #[tokio::test]
-async fn an_aircraft_is_offered_only_what_its_charge_and_place_allow() {
+async fn rule_8_an_aircraft_is_offered_only_what_its_charge_and_place_allow() {
     let (_database, board) = Scratch::with_board().await;
     post(&board, &plan_of(1), Flyers::AnySimulator).await;
     let w1 = Hand::join(&board, "w1", false).await;
@@ -134,7 +134,7 @@ async fn an_aircraft_is_offered_only_what_its_charge_and_place_allow() {
 }
 
 #[tokio::test]
-async fn an_order_reaches_a_flying_worker_or_expires() {
+async fn rule_11_an_order_reaches_a_flying_worker_or_expires() {
     let (database, board) = Scratch::with_board().await;
     post(&board, &plan_of(1), Flyers::AnySimulator).await;
     let w1 = Hand::join(&board, "w1", false).await;
@@ -170,10 +170,10 @@ async fn a_rehearsal_whose_station_died_is_cleared_away() {
     own.session.heartbeat(&own.status, None).await.unwrap();
     own.take_off(10.0).await;
 
-    board.upkeep().await.unwrap();
+    upkeep(&board).await;
     assert_eq!(database.job_state().await, "in_progress");
     database.silence("own", 61).await;
-    board.upkeep().await.unwrap();
+    upkeep(&board).await;
     assert_eq!(database.tasks().await, "1 cancelled own, 2 cancelled");
     assert_eq!(board.workers().await.unwrap().len(), 1);
 }

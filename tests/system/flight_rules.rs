@@ -3,7 +3,7 @@
 use artex_board::{Board, Error, Flyers, Launch, Order, Outcome, Phase, Progress, Standing};
 use tokio::task::JoinSet;
 
-use crate::support::{Hand, Scratch, plan_of, post};
+use crate::support::{Hand, Scratch, plan_of, post, upkeep};
 
 /// Longer than any battery in these tests.
 const AN_HOUR: u32 = 3600;
@@ -19,7 +19,7 @@ async fn rehearsal(sorties: usize, repeatable: bool) -> (Scratch, Board, Hand, H
 
 async fn lose(database: &Scratch, board: &Board, worker: &str, seconds: u32) {
     database.silence(worker, seconds).await;
-    board.upkeep().await.unwrap();
+    upkeep(board).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -32,12 +32,14 @@ async fn rule_1_racing_workers_complete_each_of_2000_tasks_exactly_once() {
         let worker = Hand::join(&Board::lazy(database.options.clone()), &format!("w{number}"), false).await;
         racers.spawn(async move {
             let mut flown = Vec::new();
-            while let Some(claim) = worker.claim().await {
+            let mut next = worker.claim().await;
+            while let Some(claim) = next {
                 // The race is for tasks, so each says that it is clear of every flight there will be.
                 let seen: Vec<i64> = (1..=2000).collect();
                 let launch = Launch { seen: &seen, ..worker.launch_request(&claim) };
                 assert_eq!(worker.session.launch(launch).await.unwrap(), Standing::Launched);
-                worker.report(&claim, claim.to_m).await;
+                let outcome = Outcome { flown_m: claim.to_m, certain: true, reason: None };
+                next = worker.session.report_and_claim(claim.attempt, &outcome, &[], worker.claimant()).await.unwrap();
                 flown.push(claim.task_id);
             }
             flown
@@ -50,6 +52,7 @@ async fn rule_1_racing_workers_complete_each_of_2000_tasks_exactly_once() {
     assert!(by_worker.iter().all(|tasks| !tasks.is_empty()));
     assert_eq!(database.text("select count(*) from artex.task_queue where status = 'completed'").await, "2000");
     assert_eq!(database.text("select count(*) from artex.attempt").await, "2000");
+    upkeep(&board).await;
     assert_eq!(database.job_state().await, "completed");
 }
 
@@ -66,6 +69,20 @@ async fn rule_1_a_superseded_attempt_changes_neither_status_nor_holder() {
     w1.report(&fresh, fresh.to_m).await;
     assert_eq!(database.tasks().await, "1 assigned w2");
     assert_eq!(board.jobs().await.unwrap()[0].flown_m, 0.0);
+}
+
+#[tokio::test]
+async fn rule_1_a_report_with_the_next_claim_is_fenced_too() {
+    let (database, board, w1, w2) = rehearsal(3, true).await;
+    let late = w1.take_off(400.0).await;
+    let whole = Outcome { flown_m: late.to_m, certain: true, reason: None };
+    let go_on = async |hand: &Hand| hand.session.report_and_claim(late.attempt, &whole, &[], hand.claimant()).await;
+    go_on(&w2).await.unwrap();
+    assert_eq!(database.tasks().await, "1 assigned w1, 2 assigned w2, 3 pending");
+    lose(&database, &board, "w1", AN_HOUR).await;
+    go_on(&w1).await.unwrap();
+    assert!(go_on(&w1).await.unwrap().is_none());
+    assert_eq!(database.tasks().await, "1 timeout w1, 2 assigned w2, 3 assigned w1, 4 cancelled");
 }
 
 #[tokio::test]
@@ -234,6 +251,29 @@ async fn rule_6_a_live_launch_needs_a_clearance_that_still_stands() {
 
     clear().await.unwrap();
     assert_eq!(real.launch(&claim).await, Standing::Launched);
+}
+
+#[tokio::test]
+async fn rule_6_only_an_operator_makes_a_launch_unattended_and_an_order_takes_that_back() {
+    let (_database, board) = Scratch::with_board().await;
+    let mut real = Hand::join(&board, "real", true).await;
+    post(&board, &plan_of(2), Flyers::Live).await;
+    real.status.capabilities.insert("unattended_launch".into(), true.into());
+    real.show().await;
+    let claim = real.claim().await.unwrap();
+    assert_eq!(real.launch(&claim).await, Standing::Uncleared);
+    board.update_worker("real", &real.status.capabilities).await.unwrap();
+    assert_eq!(real.launch(&claim).await, Standing::Launched);
+
+    board.order(None, Order::Return).await.unwrap();
+    real.report(&claim, claim.to_m).await;
+    let claim = real.claim().await.unwrap();
+    assert_eq!(real.launch(&claim).await, Standing::Uncleared);
+
+    board.update_worker("real", &real.status.capabilities).await.unwrap();
+    assert_eq!(real.launch(&claim).await, Standing::Launched);
+    real.report(&claim, 100.0).await;
+    assert_eq!(real.launch(&real.claim().await.unwrap()).await, Standing::Uncleared);
 }
 
 #[tokio::test]

@@ -1,11 +1,20 @@
 //! Whole-system tests, on real PostgreSQL servers and real processes.
 #![allow(clippy::unwrap_used, reason = "the helpers of tests fail as the tests do")]
 
+mod access;
 mod api;
+mod backups;
+mod doctor;
+mod webhooks;
 mod blackboard;
 mod commands;
 mod databases;
 mod exports;
 mod flight_rules;
 mod flights;
+mod history;
+mod jobs;
+mod mutations;
+mod steering;
 mod support;
+mod workers;

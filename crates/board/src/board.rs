@@ -1,5 +1,6 @@
 //! The connection to the board.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::Duration;
@@ -9,8 +10,8 @@ use sqlx::postgres::{PgArguments, PgConnectOptions, PgRow};
 use sqlx::types::Json;
 use sqlx::{Connection, PgConnection, Postgres, Row};
 
-use crate::Error;
 use crate::pool::{Connector, Loan, Pool};
+use crate::{BackupError, Error, backup, backup_path};
 
 /// The driver sets no TCP keep-alive, so only a deadline notices a link that has died silently.
 const DEADLINE: Duration = Duration::from_secs(10);
@@ -28,6 +29,7 @@ pub struct Board {
     /// Tells this process's upkeep from another's.
     pub(crate) station: uuid::Uuid,
     pub(crate) is_keeper: Arc<AtomicBool>,
+    backup_dir: Option<PathBuf>,
 }
 
 impl Board {
@@ -44,7 +46,17 @@ impl Board {
         // The most recently used first, so that a quiet process keeps few connections warm.
         let pool = builder.queue_mode(deadpool::managed::QueueMode::Lifo).build();
         let pool = pool.expect("a pool without timeouts needs no runtime");
-        Self { pool, station: uuid::Uuid::new_v4(), is_keeper: Arc::default() }
+        Self { pool, station: uuid::Uuid::new_v4(), is_keeper: Arc::default(), backup_dir: None }
+    }
+
+    /// The same board, which [`Self::prepare`] backs up in this folder before it migrates it.
+    pub fn backed_up_in(self, folder: &Path) -> Self {
+        Self { backup_dir: Some(folder.to_owned()), ..self }
+    }
+
+    /// The version of the schema that this program uses.
+    pub fn schema_version() -> i64 {
+        migrator().iter().map(|migration| migration.version).max().unwrap_or(0)
     }
 
     /// Reaches the server afresh, so that an error names its cause, and runs any migration that is due.
@@ -56,18 +68,21 @@ impl Board {
         {
             return Err(Error::OldServer(version));
         }
-        let mut migrator = sqlx::migrate!("../../migrations");
-        let newest = migrator.iter().map(|migration| migration.version).max();
         // A current schema needs no lock, and no rights beyond a worker's.
         let present = sqlx::query_scalar("select artex.schema_version()").fetch_one(&mut connection);
         match tokio::time::timeout(DEADLINE, present).await.map_err(|_| Error::Timeout)? {
-            Ok(version) if Some(version) == newest => {}
-            Ok(version) if Some(version) > newest => return Err(Error::Newer(version)),
-            _ => {
-                migrator.create_schema("artex");
-                migrator.dangerous_set_table_name("artex.migration");
+            Ok(version) if version == Self::schema_version() => {}
+            Ok(version) if version > Self::schema_version() => return Err(Error::Newer(version)),
+            older => {
+                if let (Ok(version), Some(folder)) = (older, &self.backup_dir) {
+                    let unsaved =
+                        |error: BackupError| Error::Database(format!("cannot back up before migrating: {error}"));
+                    let path =
+                        backup_path(folder, &format!("schema-{version}")).map_err(|error| unsaved(error.into()))?;
+                    backup::write(&mut connection, &path).await.map_err(unsaved)?;
+                }
                 in_time(sqlx::query("set statement_timeout = 0").execute(&mut connection)).await?;
-                within(LONG_DEADLINE, migrator.run_direct(None, &mut connection, false)).await?;
+                within(LONG_DEADLINE, migrator().run_direct(None, &mut connection, false)).await?;
             }
         }
         in_time(connection.close()).await
@@ -113,6 +128,13 @@ impl Board {
     pub(crate) async fn run(&self, statement: Statement<'_>) -> Result<(), Error> {
         self.fetch(statement).await.map(drop)
     }
+}
+
+pub(crate) fn migrator() -> sqlx::migrate::Migrator {
+    let mut migrator = sqlx::migrate!("../../migrations");
+    migrator.create_schema("artex");
+    migrator.dangerous_set_table_name("artex.migration");
+    migrator
 }
 
 fn with_session_settings(options: PgConnectOptions) -> PgConnectOptions {

@@ -83,7 +83,13 @@ impl Board {
     }
 
     /// As [`Self::events_after`], but only those of a job or a task, where one is given.
-    pub async fn events_of(&self, job: Option<i64>, task: Option<i64>, cursor: i64, limit: u32) -> Result<Vec<LogEntry>, Error> {
+    pub async fn events_of(
+        &self,
+        job: Option<i64>,
+        task: Option<i64>,
+        cursor: i64,
+        limit: u32,
+    ) -> Result<Vec<LogEntry>, Error> {
         if self.last_event().await? <= cursor {
             return Ok(Vec::new());
         }

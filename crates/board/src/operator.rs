@@ -57,7 +57,12 @@ impl Board {
     }
 
     /// As [`Self::order`], but for the workers that have been `told` without the board.
-    pub async fn order_the_rest(&self, worker: Option<&str>, order: Order, told: &[String]) -> Result<Vec<String>, Error> {
+    pub async fn order_the_rest(
+        &self,
+        worker: Option<&str>,
+        order: Order,
+        told: &[String],
+    ) -> Result<Vec<String>, Error> {
         if order == Order::Clear {
             let worker = worker.ok_or_else(|| Error::Refused("a take-off is cleared for one worker only".into()))?;
             self.run(query("select artex.clear_take_off($1)").bind(worker)).await?;

@@ -10,8 +10,8 @@ use deadpool::managed::{Manager, Metrics, Object, RecycleError, RecycleResult};
 use sqlx::postgres::{PgConnectOptions, PgRow};
 use sqlx::{Connection, PgConnection};
 
-use crate::board::{Statement, within};
 use crate::Error;
+use crate::board::{Statement, within};
 
 const LIFETIME: Duration = Duration::from_secs(30 * 60);
 /// A connection that has lain idle for longer is tested before use.

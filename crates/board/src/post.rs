@@ -148,7 +148,8 @@ impl Board {
 impl NewJob<'_> {
     fn check(&self, terms: &Terms) -> Result<(), String> {
         let sorties = self.plan.sorties.len();
-        if sorties == 0 || self.dependencies.iter().any(|&(waiting, awaited)| awaited >= waiting || waiting >= sorties) {
+        if sorties == 0 || self.dependencies.iter().any(|&(waiting, awaited)| awaited >= waiting || waiting >= sorties)
+        {
             return Err("a job needs sorties, each waiting only for earlier ones".into());
         } else if self.flyers == Flyers::OwnSimulators && terms.kind() != JobKind::Immediate {
             return Err("a rehearsal with its own simulators starts at once".into());

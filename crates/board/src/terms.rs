@@ -79,7 +79,7 @@ pub struct Conditions {
     pub min_battery_percent: Option<f64>,
     /// It waits for a fresh reading of no more wind than this.
     pub max_wind_m_s: Option<f64>,
-    /// Checked at launch, on the worker's computer.
+    /// Checked at launch, on the card of the aircraft's camera.
     pub min_free_storage_mb: Option<f64>,
 }
 
@@ -178,7 +178,8 @@ mod tests {
     }
 
     fn in_amsterdam(day: &str, start: &str, end: &str) -> String {
-        let slot = repeat("Europe/Amsterdam", vec![day.parse().unwrap()], start.parse().unwrap(), end.parse().unwrap())[0];
+        let slot =
+            repeat("Europe/Amsterdam", vec![day.parse().unwrap()], start.parse().unwrap(), end.parse().unwrap())[0];
         format!("{} {}", slot.start.unwrap(), slot.end.unwrap())
     }
 

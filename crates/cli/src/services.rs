@@ -1,6 +1,5 @@
 //! Commands that run until they are stopped.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,42 +7,16 @@ use anyhow::{Context, bail};
 use artex_board::Signals;
 use artex_flight::{Endpoint, Link, Vehicle};
 use artex_mission::{AircraftProfile, LatLon, Limits};
-use artex_station::{Config, Database, Station, WebServer, init_logging_with_console};
+use artex_station::{Config, Database, init_logging_with_console};
 use artex_worker::ThermalCamera;
 use clap::Args;
-use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
-use crate::output::{Output, note};
+use crate::output::note;
 use crate::stop::StopSignals;
 
 /// Without a station running, a worker is the only one to notice that the private server has died.
 const REVIVE_EVERY: Duration = Duration::from_secs(10);
-
-#[derive(Debug, Args)]
-pub struct Serve {
-    /// A loopback address and port; port 0 picks a free one
-    #[arg(long, value_name = "ADDRESS:PORT", default_value = "127.0.0.1:8080")]
-    listen: SocketAddr,
-}
-
-impl Serve {
-    pub async fn execute(self, out: Output) -> anyhow::Result<()> {
-        let config = Config::from_env()?;
-        let _log = init_logging_with_console(&config.data_dir, "serve")?;
-        let mut signals = StopSignals::new()?;
-        let server = WebServer::bind(self.listen).await?;
-        let url = server.url()?;
-        out.result(&json!({ "url": url }), || format!("ARTEX is at {url}"))?;
-        let station = Station::start(config);
-        let result = tokio::select! {
-            result = server.serve(&station) => result,
-            () = signals.next() => Ok(()),
-        };
-        station.shutdown().await;
-        Ok(result?)
-    }
-}
 
 /// What a worker must know of its aircraft, and a simulator of itself.
 #[derive(Debug, Args)]

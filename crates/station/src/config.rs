@@ -24,6 +24,11 @@ impl Config {
         self.data_dir.join("journals")
     }
 
+    /// Where the board is backed up before it is migrated or replaced.
+    pub fn backup_dir(&self) -> PathBuf {
+        self.data_dir.join("backups")
+    }
+
     /// Reads `ARTEX_DATA_DIR`, `ARTEX_DATABASE_URL` and `ARTEX_OFFLINE`, and creates the data folder.
     pub fn from_env() -> anyhow::Result<Self> {
         let set = |name| env::var_os(name).filter(|value| !value.is_empty());

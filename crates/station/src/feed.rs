@@ -43,7 +43,12 @@ impl Feed {
             let (jobs, tasks) = board.borrow().clone();
             let (status, workers) = (status.borrow().clone(), workers.borrow().clone());
             let alerts = Event::Alerts { alerts: alerts.borrow().clone() };
-            VecDeque::from([Event::Database { status }, Event::Board { jobs, tasks }, Event::Workers { workers }, alerts])
+            VecDeque::from([
+                Event::Database { status },
+                Event::Board { jobs, tasks },
+                Event::Workers { workers },
+                alerts,
+            ])
         };
         let changes = self.changes.subscribe();
         futures_util::stream::unfold((present(), changes, present), |(mut due, mut changes, present)| async {

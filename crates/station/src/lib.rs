@@ -3,6 +3,7 @@
 //! It runs the same in the window's process and under `artex-cli`, and needs no window.
 
 mod api;
+mod checkup;
 mod config;
 mod database;
 mod feed;
@@ -11,11 +12,11 @@ mod orders;
 mod planning;
 mod rehearsal;
 mod station;
-mod tiles;
-mod web;
+mod webhooks;
 
 pub use api::export_plan;
 pub use api::types::{ApiError, Crew, DatabaseStatus, ErrorCode, Event, OrderSent};
+pub use checkup::Checkup;
 pub use config::Config;
 pub use database::Database;
 pub use logging::{init_logging, init_logging_with_console};
@@ -23,4 +24,4 @@ pub use orders::send_order;
 pub use planning::{ElevationStore, Preview, preview};
 pub use rehearsal::simulated_worker;
 pub use station::Station;
-pub use web::WebServer;
+pub use webhooks::{AddedWebhook, add_webhook};

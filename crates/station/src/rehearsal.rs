@@ -48,7 +48,14 @@ impl Rehearsal {
     }
 
     /// Flies the job until it ends or `stop` is cancelled, and takes the simulators off the board.
-    pub(crate) async fn run(self, job: i64, journal_dir: PathBuf, board: Board, signals: Signals, stop: CancellationToken) {
+    pub(crate) async fn run(
+        self,
+        job: i64,
+        journal_dir: PathBuf,
+        board: Board,
+        signals: Signals,
+        stop: CancellationToken,
+    ) {
         let (state, reason) = match stop.run_until_cancelled(self.fly(job, &journal_dir, &board, signals)).await {
             Some(Err(error)) => (JobState::Failed, format!("{error:#}")),
             _ => (JobState::Cancelled, "Its station was closed.".to_owned()),
@@ -119,7 +126,8 @@ async fn until_over(job: i64, board: &Board, stall: Duration) -> anyhow::Result<
         if found.as_ref().is_none_or(|job| job.state.is_over()) {
             return Ok(());
         } else if found.is_some_and(|job| job.waiting.is_some())
-            || tasks.iter().any(|task| task.held || task.launched && task.status == TaskStatus::Assigned) {
+            || tasks.iter().any(|task| task.held || task.launched && task.status == TaskStatus::Assigned)
+        {
             last_busy = Instant::now();
         } else if last_busy.elapsed() > stall
             && let Some(task) = tasks.iter().find(|task| task.status == TaskStatus::Pending)

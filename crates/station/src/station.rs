@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use artex_board::{Board, Flyers, NewJob, Signals, Terms};
+use artex_maps::Maps;
 use artex_mission::{Mission, Plan};
 use futures_util::{Stream, StreamExt};
 use tokio::sync::{Mutex, watch};
@@ -13,7 +14,6 @@ use tokio_util::task::TaskTracker;
 use crate::api::types::{ApiError, Connection, ErrorCode};
 use crate::feed::Feed;
 use crate::rehearsal::Rehearsal;
-use crate::tiles::Tiles;
 use crate::{Config, Crew, Database, DatabaseStatus, ElevationStore, Event, database};
 
 const TIDY_EVERY: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ pub struct Station(pub(crate) Arc<Inner>);
 pub(crate) struct Inner {
     pub config: Config,
     pub elevation: ElevationStore,
-    pub tiles: Tiles,
+    pub maps: Maps,
     feed: Feed,
     /// Empty until the database has been found.
     in_use: watch::Sender<Option<(Database, Signals)>>,
@@ -53,7 +53,7 @@ impl Station {
     pub fn start(config: Config) -> Self {
         let station = Self(Arc::new(Inner {
             elevation: ElevationStore::open(&config),
-            tiles: Tiles::new(&config),
+            maps: Maps::new(&config.data_dir, config.tile_server.as_deref()),
             config,
             feed: Feed::new(),
             in_use: watch::Sender::new(None),
@@ -67,7 +67,7 @@ impl Station {
         station
     }
 
-    /// The API, under `/api/v1`. It trusts its caller: [`crate::WebServer`] guards it over HTTP.
+    /// The API, under `/api/v1`. It trusts its caller: `artex-web` guards it over HTTP.
     pub fn api(&self) -> axum::Router {
         crate::api::router(self.clone())
     }
@@ -135,7 +135,13 @@ impl Station {
     }
 
     /// As [`Self::submit`], with one job for each of the terms' times.
-    pub async fn submit_on(&self, mission: &Mission, plan: &Plan, crew: Crew, terms: &Terms) -> Result<Vec<i64>, ApiError> {
+    pub async fn submit_on(
+        &self,
+        mission: &Mission,
+        plan: &Plan,
+        crew: Crew,
+        terms: &Terms,
+    ) -> Result<Vec<i64>, ApiError> {
         let (flyers, rehearsal) = match crew {
             Crew::OwnSimulators { count, speedup } => {
                 let rehearsal = Rehearsal::new(mission, plan, count, speedup);
@@ -239,6 +245,7 @@ impl Inner {
         Ok(tokio::select! {
             lost = self.feed.follow(board) => lost,
             lost = upkeep => lost,
+            lost = crate::webhooks::deliver(board) => lost,
             never = tidy => never,
         }?)
     }

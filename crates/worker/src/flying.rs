@@ -102,6 +102,15 @@ impl Worker {
     async fn sense(&self, watch: &mut Watch<'_>, journal: &mut Journal, state: &State) {
         for (sensor, detection) in watch.news(&journal.sortie.needs, state) {
             tracing::warn!(sensor, "{}", detection.message);
+            if detection.photo {
+                let vehicle = self.vehicle.clone();
+                // Its answer may take seconds, which following the aircraft cannot spare.
+                tokio::spawn(async move {
+                    if let Err(error) = vehicle.take_photo().await {
+                        tracing::warn!(%error, "the photo of an alarm was not taken");
+                    }
+                });
+            }
             journal.alarm(Alarm { sensor: sensor.to_owned(), message: detection.message, at: state.position }).await;
         }
     }
@@ -218,7 +227,8 @@ mod tests {
 
     async fn order_during_launch(stall_at: MavCmd, order: Order) {
         let (dir, (stalls, mut stalled)) = (tempfile::tempdir().unwrap(), tokio::sync::mpsc::channel(1));
-        let config = Config { id: "w1".into(), journal_dir: dir.path().into(), full_battery_s: 1600.0, ..Config::default() };
+        let config =
+            Config { id: "w1".into(), journal_dir: dir.path().into(), full_battery_s: 1600.0, ..Config::default() };
         let folder = Folder::open(dir.path(), "w1").await.unwrap();
         let board = Board::lazy(PgConnectOptions::new().socket(dir.path()));
         let session = WorkerSession { board, id: config.id.clone(), session: folder.session.clone() };

@@ -194,8 +194,16 @@ mod tests {
         let parent = tempfile::tempdir().unwrap();
         let folder = Folder::open(parent.path(), "w1").await.unwrap();
         let flight = Flight { points: Vec::new(), return_height_m: 30.0, ..Flight::default() };
-        let sortie =
-            Sortie { board: "b".into(), attempt: 7, from_m: 5.0, to_m: 90.0, flight, needs: Needs::default(), speedup: None, boot_s: 1.0 };
+        let sortie = Sortie {
+            board: "b".into(),
+            attempt: 7,
+            from_m: 5.0,
+            to_m: 90.0,
+            flight,
+            needs: Needs::default(),
+            speedup: None,
+            boot_s: 1.0,
+        };
         let mut journal = folder.begin(sortie.clone()).await.unwrap();
         journal.advance(Mark { flown_m: 40.0, ..Mark::default() }, Vec::new()).await;
         journal.file.write_all(b"\n{\"progress\":[{\"flown_m\":8").await.unwrap();

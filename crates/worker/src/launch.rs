@@ -45,11 +45,11 @@ impl Worker {
             return Err(unfit("it has a thermal alarm, and this worker reads no thermal camera"));
         }
         let claim = Arc::new(claim);
-        let pad = self.fit_aircraft()?.0.position;
+        let pad = self.fit_aircraft().map_err(passing)?.0.position;
         let mut loaded: Option<Loaded> = None;
         loop {
             let standing = self.session.standing(claim.attempt).await.map_err(lost_board)?;
-            let (state, battery_percent) = self.fit_aircraft()?;
+            let (state, battery_percent) = self.fit_aircraft().map_err(passing)?;
             if standing == Standing::Superseded || self.stop.is_cancelled() || state.position.distance_m(pad) > MOVED_M
             {
                 return Err(None);
@@ -90,7 +90,7 @@ impl Worker {
                 flight: held.flight.clone(),
                 needs: claim.task.needs.clone(),
                 speedup: identity.simulator_speedup,
-                boot_s: self.fit_aircraft()?.0.boot_s,
+                boot_s: self.fit_aircraft().map_err(passing)?.0.boot_s,
             };
             let seen: Vec<i64> = traffic.iter().map(|other| other.id).collect();
             if let Some(journal) = self.commit(sortie, &seen).await? {
@@ -168,6 +168,12 @@ async fn join(claim: &Arc<Claim>, pad: LatLon, airborne: &[Airborne]) -> Result<
 
 fn unfit(cause: impl ToString) -> GiveBack {
     Some(cause.to_string())
+}
+
+/// The aircraft is unfit for any task, as during a battery swap, which says nothing against this one.
+fn passing(cause: String) -> GiveBack {
+    tracing::info!(cause, "giving the task back");
+    None
 }
 
 fn lost_board(error: artex_board::Error) -> GiveBack {

@@ -11,6 +11,7 @@ mod launch;
 mod load;
 mod local_orders;
 mod pulse;
+mod reporting;
 mod sensor;
 mod thermal;
 mod worker;

@@ -1,6 +1,5 @@
 //! How busy the worker's computer is.
 
-use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
@@ -15,14 +14,8 @@ pub(crate) fn slow_down(load: LoadMetrics) -> Duration {
     Duration::try_from_secs_f32(excess.clamp(0.0, 1.0)).unwrap_or_default()
 }
 
-/// The computer's load, with the space left in `folder`.
-pub(crate) fn measure(folder: &Path) -> LoadMetrics {
-    let free_storage_mb = fs4::available_space(folder).ok().map(|bytes| (bytes / 1_000_000) as f64);
-    LoadMetrics { free_storage_mb, ..processor_and_memory() }
-}
-
 /// Measured at most once a second for all the workers in this process.
-fn processor_and_memory() -> LoadMetrics {
+pub(crate) fn measure() -> LoadMetrics {
     static METER: LazyLock<Option<Mutex<(System, Option<Instant>)>>> =
         LazyLock::new(|| Some(Mutex::new((System::new().ok()?, None))));
     let Some(Ok(mut meter)) = METER.as_ref().map(Mutex::lock) else { return LoadMetrics::default() };

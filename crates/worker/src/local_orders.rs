@@ -27,7 +27,8 @@ pub async fn order_locally(journal_dir: &Path, worker: Option<&str>, order: Orde
     while left_at.elapsed() < TAKEN_WITHIN && waiting.iter().any(|(_, folder)| folder.join(FILE).exists()) {
         tokio::time::sleep(LOOK_EVERY / 4).await;
     }
-    let is_gone = |folder: &Path| fs::remove_file(folder.join(FILE)).is_err_and(|why| why.kind() == std::io::ErrorKind::NotFound);
+    let is_gone =
+        |folder: &Path| fs::remove_file(folder.join(FILE)).is_err_and(|why| why.kind() == std::io::ErrorKind::NotFound);
     waiting.into_iter().filter(|(_, folder)| is_gone(folder)).map(|(id, _)| id).collect()
 }
 

@@ -1,9 +1,10 @@
 //! The heartbeat. It runs beside the work, so that neither a slow radio nor a lost database holds up the other.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use artex_board::{Alarm, Capabilities, FlightMode, LoadMetrics, Order, Phase, Progress, Reply, Status, Telemetry, WorkerSession};
+use artex_board::{
+    Alarm, Capabilities, FlightMode, LoadMetrics, Order, Phase, Progress, Reply, Status, Telemetry, WorkerSession,
+};
 use artex_flight::{Mode, State};
 use tokio::sync::{Notify, watch};
 
@@ -40,7 +41,6 @@ pub(crate) struct Pulse {
     pub order: watch::Sender<Option<(i64, Order)>>,
     /// The board's last answer.
     pub reply: watch::Sender<Reply>,
-    journal_dir: PathBuf,
     hurry: Notify,
 }
 
@@ -74,7 +74,6 @@ impl Pulse {
             alarms: watch::Sender::default(),
             remaining_s: watch::Sender::default(),
             reply: watch::Sender::default(),
-            journal_dir: config.journal_dir.clone(),
             hurry: Notify::new(),
         }
     }
@@ -106,8 +105,8 @@ impl Pulse {
         let mut backoff = Backoff::default();
         let mut exchanged = Exchanged::default();
         loop {
-            let telemetry = aircraft.borrow().as_ref().map(|state| telemetry(state, *self.remaining_s.borrow()));
-            let pause = match self.beat_once(session, telemetry, &mut exchanged).await {
+            let state = aircraft.borrow().clone();
+            let pause = match self.beat_once(session, state, &mut exchanged).await {
                 Ok(contact) => {
                     backoff = Backoff::default();
                     self.set_contact(contact);
@@ -131,14 +130,16 @@ impl Pulse {
     async fn beat_once(
         &self,
         session: &WorkerSession,
-        telemetry: Option<Telemetry>,
+        aircraft: Option<State>,
         exchanged: &mut Exchanged,
     ) -> Result<Contact, artex_board::Error> {
         if !matches!(*self.contact.borrow(), Contact::With(_)) {
             session.board.prepare().await?;
         }
-        let battery_percent = telemetry.as_ref().and_then(|telemetry| telemetry.battery_percent);
-        let load_metrics = LoadMetrics { battery_percent, ..load::measure(&self.journal_dir) };
+        let telemetry = aircraft.as_ref().map(|state| telemetry(state, *self.remaining_s.borrow()));
+        let battery_percent = aircraft.as_ref().and_then(|state| state.battery_percent);
+        let free_storage_mb = aircraft.and_then(|state| state.free_storage_mib).map(|mib| mib * 1.048_576);
+        let load_metrics = LoadMetrics { battery_percent, free_storage_mb, ..load::measure() };
         let status = Status { telemetry, load_metrics, ..self.status.borrow().clone() };
         let progress = self.progress.borrow().as_ref().map(|whole| {
             if exchanged.attempt != whole.attempt {
@@ -185,7 +186,7 @@ fn telemetry(state: &State, remaining_s: Option<f64>) -> Telemetry {
         heading_deg: state.heading_deg,
         speed_m_s: state.speed_m_s,
         battery_percent: state.battery_percent,
-        wind_m_s: None,
+        wind_m_s: state.wind_m_s,
         has_fix: state.has_fix,
         remaining_s,
         armed: state.armed,

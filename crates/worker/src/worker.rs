@@ -2,16 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::bail;
 use artex_board::{Board, Claim, Claimant, Outcome, Phase, Progress, Signals, WorkerSession};
 use artex_flight::{Identity, State, Vehicle};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
-use crate::backoff::Backoff;
-use crate::journal::{Folder, Journal};
+use crate::journal::Folder;
 use crate::launch::GiveBack;
-use crate::pulse::{Contact, Pulse, link_is_lost};
+use crate::pulse::{Pulse, link_is_lost};
 use crate::{Config, load};
 
 /// Notifications can be lost, and a fresh battery sends none.
@@ -126,7 +124,7 @@ impl Worker {
 
     /// A rehearsal's own simulators share one computer, so there is nobody to leave the work to.
     fn slow_down(&self) -> Duration {
-        if self.config.crew.is_some() { Duration::ZERO } else { load::slow_down(load::measure(&self.folder.path)) }
+        if self.config.crew.is_some() { Duration::ZERO } else { load::slow_down(load::measure()) }
     }
 
     fn claimant<'a>(&self, identity: Identity, declined: &'a [i64]) -> Result<Claimant<'a>, String> {
@@ -146,7 +144,12 @@ impl Worker {
     ) -> anyhow::Result<Ending> {
         let (attempt, flown_m) = (claim.attempt, claim.from_m);
         tracing::info!(task = claim.task_id, attempt, "claimed");
-        self.pulse.progress.send_replace(Some(Progress { board: board.into(), attempt, flown_m, ..Progress::default() }));
+        self.pulse.progress.send_replace(Some(Progress {
+            board: board.into(),
+            attempt,
+            flown_m,
+            ..Progress::default()
+        }));
         match self.prepare(board.into(), claim, identity, signals).await {
             Ok((mut journal, program)) => {
                 if journal.outcome.is_none() {
@@ -172,64 +175,6 @@ impl Worker {
                 Ok(Ending::GivenBack(reason))
             }
         }
-    }
-
-    /// Hands a finished journal to its board, however long that takes. It stays on disk if the worker
-    /// is stopped first, or now serves another board. With a `claimant`, the first try asks for the next task too.
-    async fn report(&self, journal: Journal, mut claimant: Option<Claimant<'_>>) -> anyhow::Result<Option<Claim>> {
-        let Some(outcome) = &journal.outcome else { return Ok(None) };
-        tracing::info!(attempt = journal.sortie.attempt, outcome.flown_m, outcome.reason, "sortie over");
-        // After a wait for the board, what is known of the aircraft would be stale.
-        claimant = claimant.filter(|_| self.board_id().is_some());
-        let (mut backoff, mut next) = (Backoff::default(), None);
-        while self.reach_board().await?.as_ref() == Some(&journal.sortie.board) {
-            match self.hand_in(&journal, outcome, claimant.take()).await {
-                Ok(claim) => {
-                    next = claim;
-                    journal.discard().await;
-                    break;
-                }
-                Err(error) => tracing::warn!(%error, "cannot report the sortie"),
-            }
-            if self.stop.run_until_cancelled(tokio::time::sleep(backoff.next())).await.is_none() {
-                break;
-            }
-        }
-        self.pulse.forget_attempt();
-        Ok(next)
-    }
-
-    async fn hand_in(
-        &self,
-        journal: &Journal,
-        outcome: &Outcome,
-        claimant: Option<Claimant<'_>>,
-    ) -> Result<Option<Claim>, artex_board::Error> {
-        let attempt = journal.sortie.attempt;
-        for (number, alarm) in journal.alarms.iter().enumerate() {
-            self.session.alarm(attempt, number, alarm).await?;
-        }
-        match claimant {
-            Some(claimant) => self.session.report_and_claim(attempt, outcome, &journal.track, claimant).await,
-            None => self.session.report(attempt, outcome, &journal.track).await.map(|()| None),
-        }
-    }
-
-    fn board_id(&self) -> Option<String> {
-        match &*self.pulse.contact.borrow() {
-            Contact::With(board) => Some(board.clone()),
-            _ => None,
-        }
-    }
-
-    /// Waits for contact, and returns the board's id; `None` if the worker is stopped without contact.
-    async fn reach_board(&self) -> anyhow::Result<Option<String>> {
-        let mut contact = self.pulse.contact.subscribe();
-        self.stop.run_until_cancelled(contact.wait_for(|contact| *contact != Contact::Lost)).await;
-        if let Contact::Refused(reason) = &*contact.borrow() {
-            bail!("{reason}");
-        }
-        Ok(self.board_id())
     }
 
     pub(crate) async fn identify(&self) -> Result<Identity, String> {

@@ -7,6 +7,9 @@ use sqlx::{AssertSqlSafe, ConnectOptions, Executor, PgPool};
 
 use super::until;
 
+/// Holds SQL that takes a rule out of each new board.
+pub const MUTATION: &str = "ARTEX_TEST_MUTATION";
+
 pub struct Scratch {
     pub options: PgConnectOptions,
     pool: PgPool,
@@ -17,7 +20,8 @@ impl Scratch {
     /// Named after the test, and replaced when that next runs.
     pub async fn new() -> Self {
         let test = std::thread::current().name().unwrap().replace("::", "_");
-        let name = &test[test.len().saturating_sub(60)..];
+        let mutant = if std::env::var_os(MUTATION).is_some() { "_m" } else { "" };
+        let name = &format!("{}{mutant}", &test[test.len().saturating_sub(60)..]);
         let server = PrivateServer::new(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("board")).unwrap();
         let options = server.ensure_running().unwrap();
         let mut admin = options.connect().await.unwrap();
@@ -30,6 +34,9 @@ impl Scratch {
     pub async fn with_board() -> (Self, Board) {
         let scratch = Self::new().await;
         let board = Board::open(scratch.options.clone()).await.unwrap();
+        if let Ok(mutation) = std::env::var(MUTATION) {
+            scratch.execute(&mutation).await;
+        }
         (scratch, board)
     }
 
@@ -59,6 +66,18 @@ impl Scratch {
 
     pub async fn job_state(&self) -> String {
         self.text("select state from artex.job order by id desc limit 1").await
+    }
+
+    /// Each job's state, by id.
+    pub async fn jobs(&self) -> String {
+        self.text("select string_agg(state, ', ' order by id) from artex.job").await
+    }
+
+    /// Lets time pass for every job.
+    pub async fn age_jobs(&self, interval: &str) {
+        let ago = format!("- interval '{interval}'");
+        let times = format!("starts_at = starts_at {ago}, launch_by = launch_by {ago}, retry_at = retry_at {ago}");
+        self.execute(&format!("update artex.job set {times}")).await;
     }
 
     /// Lets time pass for one worker alone, as if it had been silent for that long.

@@ -1,7 +1,8 @@
 //! Small jobs, and a worker whose every step the test takes by hand.
 
 use artex_board::{
-    Board, Claim, Claimant, Flyers, Launch, NewJob, Outcome, Phase, Progress, Reply, Standing, Status, WorkerSession,
+    Board, Claim, Claimant, Flyers, Launch, NewJob, Outcome, Phase, Progress, Reply, Standing, Status, Terms,
+    WindReading, WorkerSession,
 };
 use artex_mission::{Feature, Flight, Geometry, Ground, LatLon, LocalFrame, Mission, Plan, Role};
 
@@ -37,6 +38,28 @@ pub async fn post(board: &Board, (mission, plan): &(Mission, Plan), flyers: Flye
     board.post(NewJob { mission, plan, flyers, dependencies: &[] }).await.unwrap()
 }
 
+pub async fn submit(board: &Board, sorties: usize, flyers: Flyers, terms: &Terms) -> Vec<i64> {
+    let (mission, plan) = &plan_of(sorties);
+    board.submit(NewJob { mission, plan, flyers, dependencies: &[] }, terms).await.unwrap().ids
+}
+
+/// One round of upkeep, by a station that has been at it all along however slowly the test runs.
+pub async fn upkeep(board: &Board) {
+    board.fetch(sqlx::query("update artex.keeper set kept_at = null")).await.unwrap();
+    board.upkeep().await.unwrap();
+}
+
+pub async fn wind(board: &Board, wind_m_s: f64) {
+    board.post_weather(&WindReading { source: "mast".into(), wind_m_s, ..WindReading::default() }).await.unwrap();
+}
+
+pub fn refusal<T: std::fmt::Debug>(result: Result<T, artex_board::Error>) -> String {
+    match result {
+        Err(artex_board::Error::Refused(reason)) => reason,
+        other => panic!("not refused: {other:?}"),
+    }
+}
+
 pub struct Hand {
     pub session: WorkerSession,
     pub status: Status,
@@ -50,6 +73,11 @@ impl Hand {
         let status = Status { live: Some(live), phase: Phase::Idle, ..Status::default() };
         let board_id = session.heartbeat(&status, None).await.unwrap().board;
         Self { session, status, board_id, flight: plan_of(1).1.sorties.remove(0).flight }
+    }
+
+    /// Sends its present status.
+    pub async fn show(&self) {
+        self.session.heartbeat(&self.status, None).await.unwrap();
     }
 
     pub fn claimant(&self) -> Claimant<'static> {

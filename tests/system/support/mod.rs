@@ -7,13 +7,13 @@ mod proxy;
 
 use std::time::{Duration, Instant};
 
-pub use database::Scratch;
-pub use jobs::{Hand, field_kml, plan_of, post};
-pub use process::Artex;
+pub use database::{MUTATION, Scratch};
+pub use jobs::{Hand, field_kml, plan_of, post, refusal, submit, upkeep, wind};
+pub use process::{Artex, Http};
 pub use proxy::Proxy;
 
 /// Generous, since it only bounds how long a failing test takes.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Waits until `probe` gives something.
 pub async fn until<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {

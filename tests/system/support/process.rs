@@ -59,11 +59,17 @@ impl Artex {
     }
 
     pub fn serve(&self) -> (Running, Http) {
-        let mut running = self.start("serve --listen 127.0.0.1:0");
+        self.serve_with("")
+    }
+
+    pub fn serve_with(&self, options: &str) -> (Running, Http) {
+        let mut running = self.start(&format!("serve --listen 127.0.0.1:0 {options}"));
         let mut line = String::new();
         BufReader::new(running.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).build().into();
-        (running, Http { url: line.split_whitespace().last().unwrap().to_owned(), agent })
+        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();
+        let (url, link) = (line.split(' ').nth(3).unwrap().to_owned(), line.split_whitespace().last().unwrap().to_owned());
+        let token = artex_web::Access::new(&self.data("")).set_system(&format!("test-{}", running.0.id()), artex_web::Role::Operator);
+        (running, Http { url, link, bearer: format!("Bearer {}", token.unwrap()), agent })
     }
 }
 
@@ -98,7 +104,11 @@ impl Drop for Running {
 
 pub struct Http {
     pub url: String,
-    agent: ureq::Agent,
+    /// Signs a browser in.
+    pub link: String,
+    /// An operator's, as the `Authorization` header has it.
+    pub bearer: String,
+    pub agent: ureq::Agent,
 }
 
 impl Http {
@@ -110,7 +120,7 @@ impl Http {
     }
 
     pub fn send(&self, method: &str, path: &str, body: &[u8]) -> (u16, Vec<u8>) {
-        self.request(method, path, &[("X-Artex", "1"), ("Content-Type", "application/json")], body)
+        self.request(method, path, &[("Authorization", &self.bearer), ("Content-Type", "application/json")], body)
     }
 
     pub fn json(&self, method: &str, path: &str, body: &Value) -> (u16, Value) {
@@ -119,12 +129,17 @@ impl Http {
     }
 
     pub fn get(&self, path: &str) -> Value {
-        serde_json::from_slice(&self.request("GET", path, &[], &[]).1).unwrap()
+        serde_json::from_slice(&self.send("GET", path, &[]).1).unwrap()
     }
 
     /// The pushed events. It ends after two minutes, so that a test which waits in vain fails.
     pub fn events(&self) -> impl Iterator<Item = Value> + use<> {
-        let request = self.agent.get(format!("{}/api/v1/events", self.url));
+        self.stream("/events", &[])
+    }
+
+    pub fn stream(&self, path: &str, headers: &[(&str, &str)]) -> impl Iterator<Item = Value> + use<> {
+        let request = self.agent.get(format!("{}/api/v1{path}", self.url)).header("Authorization", &self.bearer);
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let response = request.config().timeout_global(Some(super::PATIENCE)).build().call().unwrap();
         let lines = BufReader::new(response.into_body().into_reader()).lines().map_while(Result::ok);
         lines.filter_map(|line| serde_json::from_str(line.strip_prefix("data: ")?).ok())

@@ -32,9 +32,15 @@ pub async fn lag_s(server: &Server) -> Result<f64> {
         for beat in 0..BEATS {
             let time_s = beat as f64 + number as f64 / AIRCRAFT as f64;
             tokio::time::sleep_until((started + Duration::from_secs_f64(time_s)).into()).await;
-            let status = Status { live: Some(false), phase: Phase::Flying, telemetry: Some(sample(time_s)), ..Status::default() };
+            let status = Status {
+                live: Some(false),
+                phase: Phase::Flying,
+                telemetry: Some(sample(time_s)),
+                ..Status::default()
+            };
             let track = vec![TrackPoint { lat: HOME.lat, lon: HOME.lon, msl_m: 60.0, time_s, work: true }];
-            let progress = Progress { flown_m: time_s, flight_left_s: Some(600.0), track_first: beat, track, ..progress.clone() };
+            let progress =
+                Progress { flown_m: time_s, flight_left_s: Some(600.0), track_first: beat, track, ..progress.clone() };
             worker.0.heartbeat(&status, Some(&progress)).await?;
         }
         anyhow::Ok(())
@@ -65,7 +71,14 @@ pub async fn lag_s(server: &Server) -> Result<f64> {
 
 /// A sample that carries its time as its height.
 fn sample(time_s: f64) -> Telemetry {
-    Telemetry { lat: HOME.lat, lon: HOME.lon, above_home_m: time_s, armed: true, mode: FlightMode::Mission, ..Telemetry::default() }
+    Telemetry {
+        lat: HOME.lat,
+        lon: HOME.lon,
+        above_home_m: time_s,
+        armed: true,
+        mode: FlightMode::Mission,
+        ..Telemetry::default()
+    }
 }
 
 /// From the time at which 500 jobs are due until all are ready.

@@ -73,7 +73,8 @@ pub struct Worker(pub WorkerSession);
 impl Worker {
     pub async fn join(board: &Board, number: usize) -> Result<(Self, Reply)> {
         let session = WorkerSession { board: board.clone(), id: format!("w{number}"), session: "bench".into() };
-        let reply = session.heartbeat(&Status { live: Some(false), phase: Phase::Idle, ..Status::default() }, None).await?;
+        let reply =
+            session.heartbeat(&Status { live: Some(false), phase: Phase::Idle, ..Status::default() }, None).await?;
         Ok((Self(session), reply))
     }
 
@@ -89,7 +90,8 @@ impl Worker {
     pub async fn launch(&self, claim: &Claim, flight: &Flight, window: i64) -> Result<()> {
         let mut seen: Vec<i64> = (claim.attempt - window..claim.attempt + window).collect();
         loop {
-            let launch = Launch { attempt: claim.attempt, flight, seen: &seen, flight_left_s: 1600.0, speedup: Some(1.0) };
+            let launch =
+                Launch { attempt: claim.attempt, flight, seen: &seen, flight_left_s: 1600.0, speedup: Some(1.0) };
             match self.0.launch(launch).await? {
                 Standing::Traffic => seen.extend(self.0.traffic(claim.attempt).await?.iter().map(|other| other.id)),
                 standing => {

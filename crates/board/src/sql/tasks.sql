@@ -24,7 +24,7 @@ job_reason as materialized (
 lane_reason as materialized (
     select l.id, kind.minutes, coalesce(artex.why_unsuited(l, kind.duration_s, false), (
         select case when bool_or(phase in ('idle', 'awaiting_battery')) then 'a suitable aircraft is free to claim it'
-            else 'every suitable aircraft is busy or not ready' end
+            else 'every suitable aircraft is busy' end
         from artex.candidates(l, kind.duration_s) where lack is null)) as why
     from (select lane, ceil(duration_s / 60) as minutes, max(duration_s) as duration_s from page where status = 'pending' group by 1, 2) kind
     join artex.lane l on l.id = kind.lane

@@ -49,7 +49,7 @@ pub struct LoadMetrics {
     pub memory_percent: Option<f32>,
     /// The aircraft's charge.
     pub battery_percent: Option<f64>,
-    /// On the disk of the worker's data folder.
+    /// On the card of the aircraft's camera, if it says.
     pub free_storage_mb: Option<f64>,
 }
 

@@ -41,7 +41,8 @@ impl Command {
         let (job, news) = match self {
             Self::Jobs => {
                 let jobs = with_board(Board::jobs).await?;
-                return out.result(&jobs, || table(["JOB", "KIND", "STATE", "FLOWN", "START", "NAME"], jobs.iter().map(row)));
+                return out
+                    .result(&jobs, || table(["JOB", "KIND", "STATE", "FLOWN", "START", "NAME"], jobs.iter().map(row)));
             }
             Self::Cancel(Which { job }) => {
                 with_board(async |board| board.cancel_job(job).await).await?;

@@ -42,7 +42,8 @@ impl Command {
         match self {
             Self::Config => {
                 let settings = with_board(Board::settings).await?;
-                let rows = settings.iter().map(|it| [&it.key, &it.value, &it.default_value, &it.about].map(String::clone));
+                let rows =
+                    settings.iter().map(|it| [&it.key, &it.value, &it.default_value, &it.about].map(String::clone));
                 out.result(&settings, || table(["KEY", "VALUE", "DEFAULT", "ABOUT"], rows))
             }
             Self::SetConfig { key, value } => {

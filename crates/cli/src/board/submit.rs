@@ -48,7 +48,7 @@ pub struct Submit {
     /// Wait for a fresh reading of no more wind than this
     #[arg(long, value_name = "M/S", help_heading = CONDITIONS)]
     max_wind: Option<f64>,
-    /// Fail unless a worker's computer has this much free at launch
+    /// Fail unless an aircraft's camera has this much free at launch
     #[arg(long, value_name = "MB", help_heading = CONDITIONS)]
     min_storage: Option<f64>,
     #[command(flatten)]
@@ -81,7 +81,11 @@ impl Submit {
         let when = if !self.days.is_empty() {
             let zone = self.zone.clone().or_else(|| TimeZone::system().iana_name().map(str::to_owned));
             let zone = zone.ok_or_else(|| anyhow!("this computer's time zone has no name; give --zone"))?;
-            When::Repeat { zone, days: self.days.iter().flat_map(|days| days.0.clone()).collect(), periods: self.period.clone() }
+            When::Repeat {
+                zone,
+                days: self.days.iter().flat_map(|days| days.0.clone()).collect(),
+                periods: self.period.clone(),
+            }
         } else if self.at.is_some() || self.until.is_some() {
             When::At { start: self.at, end: self.until }
         } else {

@@ -46,7 +46,11 @@ async fn job(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Job>
 }
 
 /// Plans a mission and posts it. The header `Idempotency-Key` may stand in for `key`.
-async fn submit(State(station): State<Station>, headers: HeaderMap, Json(submission): Json<Submission>) -> Answer<Posted> {
+async fn submit(
+    State(station): State<Station>,
+    headers: HeaderMap,
+    Json(submission): Json<Submission>,
+) -> Answer<Posted> {
     let Submission { mission, crew, mut terms } = submission;
     let header = headers.get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
     terms.key = terms.key.or(header);

@@ -43,7 +43,11 @@ async fn add(State(station): State<Station>, Json(mission): Json<Mission>) -> An
 }
 
 /// Gives a mission, or an earlier revision of it.
-async fn open(State(station): State<Station>, Path(id): Path<i64>, Query(which): Query<AnyRevision>) -> Answer<SavedMission> {
+async fn open(
+    State(station): State<Station>,
+    Path(id): Path<i64>,
+    Query(which): Query<AnyRevision>,
+) -> Answer<SavedMission> {
     found(station.board().await?.saved_mission(id, which.revision).await?, "mission", id).map(Json)
 }
 

@@ -1,9 +1,11 @@
 //! The one API. The window calls it through Tauri's IPC, and everything else over HTTP.
 
 mod error;
+mod health;
 mod jobs;
 mod library;
 mod log;
+mod maps;
 mod missions;
 mod plans;
 mod settings;
@@ -12,6 +14,7 @@ mod tasks;
 pub mod types;
 #[cfg(test)]
 mod typescript;
+mod webhooks;
 mod workers;
 
 use axum::Router;
@@ -29,7 +32,7 @@ pub(crate) fn router(station: Station) -> Router {
         .route("/info", get(system::info))
         .route("/events", get(system::events))
         .route("/connection", get(system::connection).put(system::connect))
-        .route("/tiles/{zoom}/{x}/{y}", get(system::tile))
+        .merge(maps::routes())
         .merge(missions::routes())
         .merge(plans::routes())
         .merge(jobs::routes())
@@ -38,6 +41,8 @@ pub(crate) fn router(station: Station) -> Router {
         .merge(library::routes())
         .merge(log::routes())
         .merge(settings::routes())
+        .merge(webhooks::routes())
+        .merge(health::routes())
         .fallback(async || ApiError::new(ErrorCode::NotFound, "there is no such route"))
         .layer(DefaultBodyLimit::max(artex_formats::MAX_FILE_BYTES))
         .layer(axum::middleware::map_response(error::give_code));

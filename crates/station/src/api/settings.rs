@@ -15,7 +15,10 @@ use crate::Station;
 pub(super) type Types = (Setting, SettingValue, Weather);
 
 pub(super) fn routes() -> Router<Station> {
-    Router::new().route("/settings", get(settings)).route("/settings/{key}", put(set)).route("/weather", get(weather).post(post_weather))
+    Router::new()
+        .route("/settings", get(settings))
+        .route("/settings/{key}", put(set))
+        .route("/weather", get(weather).post(post_weather))
 }
 
 /// A setting's new value.
@@ -31,7 +34,11 @@ async fn settings(State(station): State<Station>) -> Answer<Vec<Setting>> {
 }
 
 /// Changes a setting for every station and worker, at once.
-async fn set(State(station): State<Station>, Path(key): Path<String>, Json(new): Json<SettingValue>) -> Answer<Setting> {
+async fn set(
+    State(station): State<Station>,
+    Path(key): Path<String>,
+    Json(new): Json<SettingValue>,
+) -> Answer<Setting> {
     Ok(Json(station.board().await?.set_setting(&key, &new.value).await?))
 }
 

@@ -13,7 +13,10 @@ use super::{Answer, found, page_size};
 use crate::Station;
 
 pub(super) fn routes() -> Router<Station> {
-    Router::new().route("/tasks", get(tasks)).route("/tasks/{id}/payload", get(payload)).route("/tasks/{id}/release", post(release))
+    Router::new()
+        .route("/tasks", get(tasks))
+        .route("/tasks/{id}/payload", get(payload))
+        .route("/tasks/{id}/release", post(release))
 }
 
 /// Which tasks to list.
@@ -45,8 +48,10 @@ struct TaskQuery {
 async fn tasks(State(station): State<Station>, Query(query): Query<TaskQuery>) -> Answer<Vec<TaskRow>> {
     let TaskQuery { job, status, task_type, worker, live, payload, newest, after, limit } = query;
     let payload = payload.as_deref().map(serde_json::from_str).transpose();
-    let payload = payload.map_err(|error| ApiError::new(ErrorCode::BadRequest, format!("payload is not JSON: {error}")))?;
-    let filter = TaskFilter { job, status, task_type, worker, live, payload, newest, after, limit: Some(page_size(limit)?) };
+    let payload =
+        payload.map_err(|error| ApiError::new(ErrorCode::BadRequest, format!("payload is not JSON: {error}")))?;
+    let filter =
+        TaskFilter { job, status, task_type, worker, live, payload, newest, after, limit: Some(page_size(limit)?) };
     Ok(Json(station.board().await?.find_tasks(&filter).await?))
 }
 

@@ -31,6 +31,7 @@ fn the_ui_s_types_are_current() {
     all.visit::<(super::missions::Types, super::plans::Types, Info, Submission, Posted, JobMap)>();
     all.visit::<(OrderRequest, OrderSent, Connection, Event, ApiError)>();
     all.visit::<(super::jobs::Types, super::library::Types, super::log::Types, super::settings::Types)>();
+    all.visit::<(super::health::Types, super::maps::Types)>();
     let declarations: Vec<String> = all.by_name.into_values().collect();
     let text = format!("// Written from the Rust types by `cargo xtask types`.\n\n{}", declarations.join("\n"));
     let text: String = text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();

@@ -36,7 +36,11 @@ async fn release(State(station): State<Station>, Json(of): Json<OfWorker>) -> An
 }
 
 /// Sets capabilities of a worker, over whatever it says itself. A null takes one back.
-async fn set_capabilities(State(station): State<Station>, Path(id): Path<String>, Json(new): Json<Capabilities>) -> Answer<()> {
+async fn set_capabilities(
+    State(station): State<Station>,
+    Path(id): Path<String>,
+    Json(new): Json<Capabilities>,
+) -> Answer<()> {
     Ok(Json(station.board().await?.update_worker(&id, &new).await?))
 }
 

@@ -18,7 +18,16 @@ pub(crate) fn sortie() -> Sortie {
         FlightPoint { at, time_s: f64::from(time), route_m: f64::from(route) }
     });
     let flight = Flight { points: points.to_vec(), return_height_m: 50.0, ..Flight::default() };
-    Sortie { board: String::new(), attempt: 1, from_m: 0.0, to_m: 400.0, flight, needs: Default::default(), speedup: None, boot_s: 1000.0 }
+    Sortie {
+        board: String::new(),
+        attempt: 1,
+        from_m: 0.0,
+        to_m: 400.0,
+        flight,
+        needs: Default::default(),
+        speedup: None,
+        boot_s: 1000.0,
+    }
 }
 
 fn follower(restarted: bool) -> Follower {
@@ -41,6 +50,7 @@ fn flying(time_s: f64, east: f64, north: f64, mode: Mode) -> State {
         mode,
         item: None,
         mission_complete: false,
+        ..State::default()
     }
 }
 
