@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Context;
-use artex_mission::{Camera, Ground, Mission, Plan, Problem};
+use artex_mission::{Ground, Mission, Plan, Problem};
 use artex_planner::{Control, Effort};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
@@ -19,10 +19,13 @@ use crate::{Preview, Station};
 
 /// What these routes take and give.
 #[cfg(test)]
-pub(super) type Types = (Mission, Preview, Camera);
+pub(super) type Types = (Mission, Preview, artex_mission::Camera);
 
 pub(super) fn routes() -> Router<Station> {
-    Router::new().route("/terrain", post(add_terrain)).route("/plan", post(plan)).route("/cameras", get(async || Json(artex_mission::cameras())))
+    Router::new()
+        .route("/terrain", post(add_terrain))
+        .route("/plan", post(plan))
+        .route("/cameras", get(async || Json(artex_mission::cameras())))
 }
 
 async fn add_terrain(

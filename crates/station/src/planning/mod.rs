@@ -6,7 +6,7 @@ mod terrarium;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use artex_mission::{Ground, Mission, Plan, Problem, Role, Terrain, Vertex};
+use artex_mission::{Ground, LatLon, Mission, Plan, Problem, Role, Terrain, Vertex};
 use artex_planner::Control;
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
@@ -70,7 +70,7 @@ impl ElevationStore {
     fn plan_over_tiles(&self, mission: &Mission, control: Control) -> Result<Plan, Vec<Problem>> {
         let sites = mission.features.iter().filter(|feature| feature.role == Role::LaunchSite);
         let sites = sites.filter_map(|site| site.geometry.vertices().next().map(Vertex::position));
-        let tiles = Terrarium::new(self.folder.join("terrarium"), self.tile_server.clone(), sites);
+        let tiles = self.tiles(sites);
         let explained = |problem: Problem| match tiles.failure.get() {
             Some(cause) if problem.code == "terrain_unknown" => {
                 let message = format!("The elevation tile here is not on this computer and was not fetched: {cause}.");
@@ -82,22 +82,57 @@ impl ElevationStore {
             .map_err(|problems| problems.into_iter().map(explained).collect())
     }
 
-    fn terrain(&self, ground: &Ground) -> Result<Option<Arc<dyn Terrain>>, Problem> {
+    /// The elevation file that `ground` names, if it names one.
+    pub(crate) fn terrain(&self, ground: &Ground) -> Result<Option<Arc<dyn Terrain>>, Problem> {
         let Ground::Elevation { name, digest } = ground else { return Ok(None) };
         let mut last_used = self.last_used.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, terrain)) = last_used.as_ref().filter(|(used, _)| used == ground) {
             return Ok(Some(Arc::clone(terrain)));
         }
-        // The digest comes from a mission file, and must not lead out of the folder.
-        let is_digest = digest.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let bytes = is_digest.then(|| std::fs::read(self.folder.join(digest)).ok()).flatten().ok_or_else(|| {
-            Problem::blocking("ground_unknown", format!("The elevation file {name} is not on this computer."))
-        })?;
+        let bytes = self.read(name, digest)?;
         let terrain: Arc<dyn Terrain> = artex_formats::read_elevation(name, &bytes)
             .map_err(|error| Problem::blocking("ground_unknown", format!("{name}: {error}")))?
             .into();
         *last_used = Some((ground.clone(), Arc::clone(&terrain)));
         Ok(Some(terrain))
+    }
+
+    fn read(&self, name: &str, digest: &str) -> Result<Vec<u8>, Problem> {
+        // The digest comes from a mission file, and must not lead out of the folder.
+        let is_digest = digest.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_digest.then(|| std::fs::read(self.folder.join(digest)).ok()).flatten().ok_or_else(|| {
+            Problem::blocking("ground_unknown", format!("The elevation file {name} is not on this computer."))
+        })
+    }
+
+    fn tiles(&self, sites: impl Iterator<Item = LatLon>) -> Terrarium {
+        Terrarium::new(self.folder.join("terrarium"), self.tile_server.clone(), sites)
+    }
+
+    /// The stored files, by name, that planning a mission on a computer with no network takes. This blocks.
+    pub(crate) fn gather(&self, mission: &Mission) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+        match &mission.settings.ground {
+            Ground::Unknown | Ground::Flat => Ok(Vec::new()),
+            Ground::Elevation { name, digest } => Ok(vec![(digest.clone(), self.read(name, digest)?)]),
+            Ground::Tiles => {
+                let flown =
+                    mission.features.iter().filter(|shape| matches!(shape.role, Role::Work { .. } | Role::LaunchSite));
+                let places: Vec<LatLon> =
+                    flown.flat_map(|shape| shape.geometry.vertices()).map(Vertex::position).collect();
+                self.tiles(std::iter::empty()).gather(&places).map_err(|error| {
+                    Problem::blocking("terrain_unknown", format!("The elevation tiles cannot be gathered: {error:#}."))
+                })
+            }
+        }
+    }
+
+    /// Stores one file from [`Self::gather`], if it is what its name says.
+    pub(crate) fn keep(&self, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+        if name == digest(bytes) {
+            self.add(name, bytes)?;
+            return Ok(());
+        }
+        self.tiles(std::iter::empty()).keep(name, bytes).map(drop)
     }
 }
 

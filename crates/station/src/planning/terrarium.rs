@@ -41,19 +41,64 @@ impl Terrarium {
         Self { floor_m: sites.filter_map(|site| unbounded.elevation_m(site)).fold(0.0, f64::min), ..unbounded }
     }
 
-    fn load(&self, [x, y]: [i64; 2]) -> anyhow::Result<Vec<f32>> {
-        let path = self.folder.join(format!("{ZOOM}-{x}-{y}.png"));
+    /// The files of the tiles within a kilometre of the box around some places, fetched if need be.
+    pub fn gather(&self, places: &[LatLon]) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+        const AROUND_DEG: f64 = 0.01;
+        const MOST_TILES: i64 = 1_000;
+        let Some(first) = places.first() else { return Ok(Vec::new()) };
+        let corners = places.iter().flat_map(|at| {
+            // Longitudes run on from the first place's, across the antimeridian.
+            let lon = at.lon - ((at.lon - first.lon) / 360.0).round() * 360.0;
+            [-AROUND_DEG, AROUND_DEG].map(|step| {
+                let lat = (at.lat + step).clamp(-MOST_LATITUDE, MOST_LATITUDE);
+                pixel_of(LatLon { lat, lon: lon + step / lat.to_radians().cos() })
+                    .map(|pixel| (pixel as i64).div_euclid(SIDE))
+            })
+        });
+        let (xs, ys): (Vec<i64>, Vec<i64>) = corners.map(|[x, y]| (x, y)).unzip();
+        let [xs, ys] =
+            [xs, ys].map(|all| all.iter().copied().min().unwrap_or(0)..all.iter().max().map_or(0, |last| last + 1));
+        let count = (xs.end - xs.start).saturating_mul(ys.end - ys.start);
+        ensure!(count <= MOST_TILES, "the mission takes {count} tiles, and the limit is {MOST_TILES}");
+        let file = |tile: [i64; 2]| {
+            self.load(tile)?;
+            Ok((file_name(tile), std::fs::read(self.folder.join(file_name(tile)))?))
+        };
+        xs.flat_map(|x| ys.clone().map(move |y| [x.rem_euclid(WORLD / SIDE), y])).map(file).collect()
+    }
+
+    /// Stores a tile's file, and gives its heights. The name may come from a user's file.
+    pub fn keep(&self, name: &str, image: &[u8]) -> anyhow::Result<Vec<f32>> {
+        let numbers: Vec<i64> = name.split(['-', '.']).filter_map(|part| part.parse().ok()).collect();
+        ensure!(
+            matches!(numbers[..], [_, x, y] if file_name([x, y]) == name),
+            "that is not the name of an elevation tile"
+        );
+        let heights = decode(image).context("it is not an elevation tile")?;
+        std::fs::create_dir_all(&self.folder)?;
+        artex_formats::save(&self.folder.join(name), image)?;
+        Ok(heights)
+    }
+
+    fn load(&self, tile @ [x, y]: [i64; 2]) -> anyhow::Result<Vec<f32>> {
         // A damaged copy is fetched again.
-        if let Some(heights) = std::fs::read(&path).ok().and_then(|kept| decode(&kept).ok()) {
+        if let Some(heights) = std::fs::read(self.folder.join(file_name(tile))).ok().and_then(|kept| decode(&kept).ok())
+        {
             return Ok(heights);
         }
         let server = self.server.as_ref().filter(|_| self.failure.get().is_none()).context("ARTEX is offline")?;
         let image = self.agent.get(format!("{server}/{ZOOM}/{x}/{y}.png")).call()?.body_mut().read_to_vec()?;
-        let heights = decode(&image).context("the answer is not an elevation tile")?;
-        std::fs::create_dir_all(&self.folder)?;
-        artex_formats::save(&path, &image)?;
-        Ok(heights)
+        self.keep(&file_name(tile), &image)
     }
+}
+
+fn file_name([x, y]: [i64; 2]) -> String {
+    format!("{ZOOM}-{x}-{y}.png")
+}
+
+/// A place in Web Mercator, counted from the middle of the world's first pixel.
+fn pixel_of(at: LatLon) -> [f64; 2] {
+    [at.lon.to_radians() + PI, PI - at.lat.to_radians().tan().asinh()].map(|radians| radians / TAU * WORLD as f64 - 0.5)
 }
 
 fn decode(image: &[u8]) -> anyhow::Result<Vec<f32>> {
@@ -72,14 +117,13 @@ impl Terrain for Terrarium {
         if !(at.lat.abs() <= MOST_LATITUDE && at.lon.is_finite()) {
             return None;
         }
-        let x = (at.lon.to_radians() + PI) / TAU * WORLD as f64 - 0.5;
-        let y = (PI - at.lat.to_radians().tan().asinh()) / TAU * WORLD as f64 - 0.5;
+        let [x, y] = pixel_of(at);
         let mut tiles = self.tiles.lock().unwrap_or_else(PoisonError::into_inner);
         let mut pixel = |right: i64, down: i64| {
             let (column, row) = ((x.floor() as i64 + right).rem_euclid(WORLD), y.floor() as i64 + down);
-            let tile = tiles.entry([column / SIDE, row / SIDE]).or_insert_with_key(|key| {
-                self.load(*key).map_err(|error| self.failure.set(format!("{error:#}"))).ok()
-            });
+            let tile = tiles
+                .entry([column / SIDE, row / SIDE])
+                .or_insert_with_key(|key| self.load(*key).map_err(|error| self.failure.set(format!("{error:#}"))).ok());
             let metres = tile.as_ref()?[(row % SIDE * SIDE + column % SIDE) as usize];
             // Black is a void.
             (metres > -32_000.0).then(|| f64::from(metres).max(self.floor_m))
@@ -144,6 +188,13 @@ mod tests {
         assert_eq!(metres(&open(true, &[]), date_line), Some(2523.265625));
         assert_eq!(metres(&open(true, &[hill]), sea), Some(0.0));
         assert_eq!(metres(&open(true, &[sea]), sea), Some(-100.0));
+
+        let elsewhere = Terrarium::new(data.path().join("elsewhere"), None, std::iter::empty());
+        for (name, image) in open(true, &[]).gather(&[date_line]).unwrap() {
+            assert!(elsewhere.keep(&format!("../{name}"), &image).is_err() && elsewhere.keep(&name, b"text").is_err());
+            elsewhere.keep(&name, &image).unwrap();
+        }
+        assert_eq!(metres(&elsewhere, LatLon { lat: -17.005, lon: -179.995 }), Some(2523.265625));
 
         let tiles = open(true, &[]);
         assert_eq!(metres(&tiles, portal), None);
