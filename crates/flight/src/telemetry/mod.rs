@@ -131,10 +131,16 @@ impl Telemetry {
         self.streams.requests(now, firmware.unwrap_or_default())
     }
 
+    pub fn mission_is(&self, state: MissionState) -> bool {
+        self.mission.as_ref().is_some_and(|mission| mission.mission_state == state)
+    }
+
     pub fn state(&self) -> Option<State> {
         let (heartbeat, position) = (self.heartbeat.as_ref()?, self.position.as_ref()?);
         let armed = is_armed(heartbeat);
-        let mission_is = |state| self.mission.as_ref().is_some_and(|mission| mission.mission_state == state);
+        // PX4 too says "paused" while it holds, and for a moment after it has resumed.
+        let paused =
+            Firmware::of(heartbeat) == Ok(Firmware::ArduPilot) && self.mission_is(MissionState::MISSION_STATE_PAUSED);
         let wind = self.extras.wind(self.heard_at?);
         Some(State {
             heard_at: self.heard_at?,
@@ -149,11 +155,11 @@ impl Telemetry {
             armed,
             on_ground: self.on_ground.unwrap_or(!armed),
             mode: match Mode::of(heartbeat) {
-                Mode::Mission if armed && mission_is(MissionState::MISSION_STATE_PAUSED) => Mode::Hold,
+                Mode::Mission if armed && paused => Mode::Hold,
                 mode => mode,
             },
             item: self.mission.as_ref().map(|mission| mission.seq),
-            mission_complete: mission_is(MissionState::MISSION_STATE_COMPLETE) || (self.flew_last_item && !armed),
+            mission_complete: self.mission_is(MissionState::MISSION_STATE_COMPLETE) || (self.flew_last_item && !armed),
             taken_over: self.taken_over,
             wind_m_s: wind.map(|wind| wind.speed_m_s),
             wind_from_deg: wind.map(|wind| wind.from_deg),

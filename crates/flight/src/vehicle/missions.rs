@@ -132,24 +132,27 @@ impl Vehicle {
     /// Both autopilots keep the last flight's index, and would skip the take-off.
     pub(super) async fn rewind(&self, firmware: Firmware) -> Result<(), Error> {
         const ACTION: &str = "start from the mission's beginning";
+        // PX4 judges a mission some time after storing it, and until then reports on the one before.
+        const STALE: [MissionState; 2] = [MissionState::MISSION_STATE_COMPLETE, MissionState::MISSION_STATE_NO_MISSION];
         let first = firmware.first_item();
         let mut rewind =
             command(ACTION, MavCmd::MAV_CMD_DO_SET_MISSION_CURRENT, &[first.into()]).until(move |message| {
                 matches!(message, MavMessage::MISSION_CURRENT(now)
-                if now.seq == first && now.mission_state != MissionState::MISSION_STATE_COMPLETE)
+                if now.seq == first && !STALE.contains(&now.mission_state))
             });
         if firmware == Firmware::Px4 {
             #[expect(deprecated, reason = "only recent versions of PX4 know the command")]
             let message = MavMessage::MISSION_SET_CURRENT(Default::default());
             rewind = rewind.in_older_form(message);
         }
-        match self.0.session.command(rewind).await? {
-            // PX4 stores a mission first, and judges it afterwards.
-            MavMessage::MISSION_CURRENT(now) if now.mission_state == MissionState::MISSION_STATE_NO_MISSION => {
+        match self.0.session.command(rewind).await {
+            Err(Error::NoAnswer(_))
+                if self.0.session.telemetry.borrow().mission_is(MissionState::MISSION_STATE_NO_MISSION) =>
+            {
                 let reason = "it finds the mission invalid, for example outside its fence".into();
                 Err(Error::Refused { action: ACTION, reason })
             }
-            _ => Ok(()),
+            rewound => rewound.map(drop),
         }
     }
 }

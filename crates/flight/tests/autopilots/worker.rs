@@ -119,10 +119,11 @@ async fn fly(firmware: Firmware, parameters: &str) {
     let tlog = kept(sitl.folder.path(), &format!("{firmware}-worker.tlog"));
     let work = format!("worker --id a1 --connect {LINK},forward={WATCH_AT},tlog={}", tlog.display());
     let aircraft = Vehicle::new(Link::open(&format!("udpin:{WATCH_AT}").parse().unwrap()).await.unwrap());
+    let mut worker = station.start(&work);
+    station.until("workers", |workers| workers.contains("\"idle\"")).await;
     let submit = "--live --home 47,8 --flat --altitude 25 --speed 8";
     station.call(&format!("submit field.kml {submit} --spacing 25 --endurance 2.2")).await;
     println!("{}", station.call("tasks").await);
-    let mut worker = station.start(&work);
 
     station.launch(&aircraft).await;
     station.call("hold --id a1").await;
@@ -161,7 +162,7 @@ async fn fly(firmware: Firmware, parameters: &str) {
 
 #[tokio::test]
 async fn arducopter() {
-    fly(Firmware::ArduPilot, "BATT_FS_LOW_ACT 2\nRTL_ALT 4000\nFENCE_ENABLE 1\nFENCE_TYPE 4\n").await;
+    fly(Firmware::ArduPilot, "BATT_FS_LOW_ACT 2\nRTL_ALT 4000\nFENCE_ENABLE 1\nFENCE_TYPE 5\n").await;
 }
 
 #[tokio::test]
