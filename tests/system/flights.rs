@@ -149,7 +149,7 @@ async fn rules_5_and_6_an_unmarked_aircraft_flies_only_live_and_only_when_cleare
     assert!(!has_armed.load(Ordering::Relaxed));
     artex.json("clear --id real");
     database.until("select state = 'completed' from artex.job where live").await;
-    assert_eq!(database.tasks().await, "1 pending, 2 completed real");
+    assert_eq!(database.tasks().await, "1 pending, 3 completed real");
 }
 
 #[tokio::test(flavor = "multi_thread")]
