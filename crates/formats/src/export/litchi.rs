@@ -26,14 +26,14 @@ pub(super) fn write(sortie: &Sortie, report: &mut Report) -> Result<Vec<u8>, Str
     let turns_nose =
         |stop: &Stop| stop.nose != Nose::Ahead || stop.steps.iter().any(|step| matches!(step, Step::Turn { .. }));
     let heading_mode = if stops.iter().any(turns_nose) { "Custom" } else { "Auto" };
-    let slowest = rounded(stops.iter().map(|stop| stop.speed_m_s).fold(f64::INFINITY, f64::min), 1);
+    let cruise_m_s = rounded(sortie.task.transit_speed_m_s, 1);
     report.note(format!(
         "The file cannot hold these, so set them in Litchi: path mode Straight Lines, heading mode {heading_mode}, \
          finish action Land"
     ));
     report.note(format!(
         "Litchi changes speed and takes photos by distance only while it has signal; without, it keeps the \
-         cruising speed, which should be {slowest} m/s"
+         cruising speed, which should be {cruise_m_s} m/s"
     ));
     if heading_mode == "Custom" {
         report.note("Litchi turns the nose gradually from one waypoint's heading to the next");

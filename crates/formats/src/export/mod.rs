@@ -72,7 +72,7 @@ pub fn export(plan: &Plan, file_name: &str, format: Format, to_items: ToItems) -
     }
     if flown.lacks_return_height() {
         let height_m = plan.sorties.iter().map(|sortie| sortie.flight.return_height_m).fold(0.0, f64::max).ceil();
-        report.note(format!("The format holds no failsafes: set the aircraft's return height to {height_m} m"));
+        report.note(format!("The format holds no failsafes: set the aircraft's return height to {height_m} m or more"));
     }
     Ok(Export { files, report: report.distinct_sentences(), name, schedule })
 }

@@ -190,9 +190,14 @@ fn what_a_format_cannot_hold_is_refused_or_reported() {
     let mut panning = plan(0.0, &LINE, &[(2, Action::Gimbal { pitch_deg: 10.0, yaw_deg: 40.0 })]);
     panning.sorties[0].task.zones.push(Geometry::Point { at: PAD.into() });
     let report = |name, dji| write(name, dji, &panning).unwrap().report.join(" ");
-    for words in
-        ["yaw was left out", "range of -90° to 0°", "does not hold them", "return height to 62 m", "Straight Lines"]
-    {
+    for words in [
+        "yaw was left out",
+        "range of -90° to 0°",
+        "does not hold them",
+        "return height to 62 m",
+        "Straight Lines",
+        "should be 9 m/s",
+    ] {
         assert!(report("a.csv", None).contains(words), "{words}");
     }
     assert!(report("a.kmz", Some("m3e")).contains("yaw") && !report("a.kmz", Some("m30")).contains("yaw"));
