@@ -6,17 +6,22 @@ create function artex.complete(p_worker text, p_attempt bigint, p_flown_m float8
 returns boolean language plpgsql as $$
 declare
     task bigint;
+    stored integer;
 begin
     update artex.attempt a
-    set ended_at = now(), reported_at = now(), flown_m = greatest(flown_m, p_flown_m), certain = p_certain,
-        track_points = artex.store_track(id, track_points, 0, p_track)
+    set ended_at = now(), reported_at = now(), flown_m = greatest(flown_m, p_flown_m), certain = p_certain
+    -- Written so that only the primary key can serve it.
     where id = p_attempt and worker_id || '' = p_worker and (ended_at is null and launched_at is not null) is true
         and p_flown_m >= to_m and not awaited
         -- From the far end, since the near one is strewn with the entries of claimed tasks.
         and (select t.id from artex.task_queue t where t.job_id = a.job_id and t.status = 'pending' order by t.id desc limit 1) is not null
-    returning task_id into task;
+    returning task_id, track_points into task, stored;
     if not found then
         return false;
+    end if;
+    -- Only now that the attempt is locked, or a heartbeat could be storing the same points.
+    if jsonb_array_length(p_track) > stored then
+        update artex.attempt set track_points = artex.store_track(id, stored, 0, p_track) where id = p_attempt;
     end if;
     update artex.task_queue set status = 'completed', error_msg = p_reason where id = task;
     return true;
