@@ -1,6 +1,6 @@
 //! Results on standard output, as text or JSON, and everything else on standard error.
 
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write, stdin};
 
 use serde::Serialize;
 
@@ -25,6 +25,14 @@ impl Output {
 /// Tells the user something that is not the result.
 pub fn note(text: &str) {
     let _ = writeln!(std::io::stderr(), "{}", printable(text));
+}
+
+/// Asks a person at the terminal. With none there, the answer is no.
+pub fn agrees(question: &str) -> bool {
+    stdin().is_terminal() && {
+        note(&format!("{question} [y/N]"));
+        stdin().lines().next().and_then(Result::ok).is_some_and(|answer| answer.trim().to_lowercase().starts_with('y'))
+    }
 }
 
 /// Names come from files, and must not drive the terminal.

@@ -1,6 +1,6 @@
 //! Choosing the database: the environment's, the one stored from the connection screen, or the private one.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
@@ -40,16 +40,16 @@ impl Database {
             Connection::Server(server) => server.options(),
             Connection::Environment => artex_board::options_from_url(config.database_url.as_deref().unwrap_or(""))?,
             Connection::Private => {
-                let data_dir = config.data_dir.clone();
+                let (data_dir, backups) = (config.data_dir.clone(), config.backup_dir());
                 return spawn_blocking(move || {
                     let private = PrivateServer::new(&data_dir)?;
-                    let board = Board::lazy(private.ensure_running()?);
+                    let board = Board::lazy(private.ensure_running()?).backed_up_in(&backups);
                     Ok(Self { board, server: None, private: Arc::new(Mutex::new(Some(private))) })
                 })
                 .await?;
             }
         };
-        Ok(Self { server: Some(describe(&options)), board: Board::lazy(options), private: Arc::default() })
+        Ok(Self { server: Some(describe(&options)), board: Board::lazy(options).backed_up_in(&config.backup_dir()), private: Arc::default() })
     }
 
     pub(crate) async fn prepare(&self) -> anyhow::Result<()> {
@@ -94,11 +94,7 @@ pub(crate) fn chosen(config: &Config) -> anyhow::Result<Connection> {
     read.with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// Stores a choice. It may hold a password, and a temporary file is readable by its owner alone.
+/// Stores a choice. It may hold a password.
 pub(crate) fn store(config: &Config, connection: &Connection) -> anyhow::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(&config.data_dir)?;
-    file.write_all(&serde_json::to_vec_pretty(connection)?)?;
-    file.as_file().sync_all()?;
-    file.persist(config.data_dir.join(CHOICE_FILE))?;
-    Ok(())
+    Ok(artex_board::write_secret(&config.data_dir.join(CHOICE_FILE), &serde_json::to_string_pretty(connection)?)?)
 }

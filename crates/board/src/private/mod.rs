@@ -154,6 +154,9 @@ impl PrivateServer {
         let _ = fs::rename(self.path("server.log"), self.path("server.previous.log"));
         let mut start = self.programs.pg_ctl("start")?;
         start.arg("--log").arg(self.programs.path("server.log")).arg(format!("--options=-p {port}"));
+        if self.programs.has_library("pg_stat_statements") {
+            start.arg("--options=-c shared_preload_libraries=pg_stat_statements");
+        }
         // The server inherits these, and would hold a pipe open for as long as it runs.
         let said = File::create(self.data_dir.join("postgres.start.log"))?;
         if start.stdout(said.try_clone()?).stderr(said).status()?.success() {
@@ -192,8 +195,8 @@ fn open_lock(path: &Path) -> io::Result<File> {
     File::options().create(true).truncate(false).read(true).write(true).open(path)
 }
 
-/// A temporary file is readable by its owner alone, and stays so when it is renamed.
-fn write_secret(path: &Path, secret: &str) -> io::Result<()> {
+/// Replaces a file in one step, with one that only its owner can read.
+pub fn write_secret(path: &Path, secret: &str) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
     file.write_all(secret.as_bytes())?;
     file.as_file().sync_all()?;

@@ -1,10 +1,9 @@
-//! Routes for the station itself: its facts, its events, its database and its tiles.
+//! Routes for the station itself: its facts, its events and its database.
 
 use artex_board::Server;
 use artex_mission::Settings;
 use axum::Json;
-use axum::extract::{Path, State};
-use axum::http::header;
+use axum::extract::State;
 use axum::response::IntoResponse;
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::StreamExt;
@@ -51,14 +50,4 @@ pub(super) async fn connect(State(station): State<Station>, Json(mut wanted): Js
         new.password = old.password;
     }
     Ok(Json(station.connect(&wanted).await?))
-}
-
-pub(super) async fn tile(
-    State(station): State<Station>,
-    Path((zoom, x, y)): Path<(u8, u32, u32)>,
-) -> Result<impl IntoResponse, ApiError> {
-    let tile = station.0.tiles.get(zoom, x, y).await;
-    let tile =
-        tile.ok_or_else(|| ApiError::new(ErrorCode::NotFound, "this tile is not cached and cannot be fetched"))?;
-    Ok(([(header::CONTENT_TYPE, "image/png")], tile))
 }
