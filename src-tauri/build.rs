@@ -2,7 +2,7 @@
 
 use tauri_build::{AppManifest, Attributes};
 
-const COMMANDS: &[&str] = &["request", "listen", "open_file", "save_file", "watch_drops"];
+const COMMANDS: &[&str] = &["request", "listen", "open_files", "pick_map_file", "save_file", "watch_drops"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo:rerun-if-changed=../ui/dist");

@@ -1,11 +1,10 @@
-//! Files that the user picks or drops. The page never names a path, and never learns one.
+//! Files that the user picks, drops or starts ARTEX with. None of these commands takes a path from the page.
 //!
-//! A file crosses the bridge as its name, a zero byte and its content.
+//! A file goes to the page as its name, a zero byte, its length in four big-endian bytes and its content.
+//! One to be saved comes as its name, a zero byte and its content.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, ensure};
 use artex_formats::MAX_FILE_BYTES;
@@ -17,25 +16,58 @@ use tauri::{DragDropEvent, Manager, State, Window};
 use crate::bridge::{bytes_of, for_page};
 use crate::window::show_dialog;
 
-/// Where drags are reported: `true` or `false` for hovering, then each file or the text of its error.
-#[derive(Default)]
-pub struct Drops(Mutex<Option<Channel>>);
+const SHAPEFILE_PARTS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
 
-/// Asks for a file and reads it. The reply is empty if the user backs out.
-#[tauri::command]
-pub async fn open_file(window: Window, label: String, endings: Vec<String>) -> Result<Response, InvokeError> {
-    // GTK's filters mind case, and devices often write names in capitals.
-    let endings: Vec<_> = endings.iter().flat_map(|ending| [ending.clone(), ending.to_uppercase()]).collect();
-    let open = async {
-        let picked = show_dialog(&window, move |parent| {
-            AsyncFileDialog::new().set_parent(parent).add_filter(label, &endings).pick_file()
+/// Where files go that the page did not ask for: dropped ones, and those of a command line.
+#[derive(Default)]
+pub struct Drops(Mutex<Inbox>);
+
+#[derive(Default)]
+struct Inbox {
+    /// Is sent `true` or `false` for hovering, and files or the text of their error.
+    page: Option<Channel>,
+    /// Files that came before the page was ready.
+    early: Vec<PathBuf>,
+}
+
+impl Drops {
+    fn lock(&self) -> MutexGuard<'_, Inbox> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Hands files to the page, as soon as there is one.
+    pub fn deliver(&self, paths: Vec<PathBuf>) {
+        let mut inbox = self.lock();
+        let Some(page) = inbox.page.clone() else { return inbox.early.extend(paths) };
+        spawn_blocking(move || {
+            let failure = |error| InvokeResponseBody::Json(serde_json::Value::from(format!("{error:#}")).to_string());
+            tell(&page, pack(paths).map_or_else(failure, InvokeResponseBody::Raw));
         });
-        match picked.await? {
-            Some(file) => spawn_blocking(move || pack(file.path())).await?,
-            None => Ok(Vec::new()),
-        }
+    }
+}
+
+fn dialog(parent: &Window, label: String, endings: &[impl AsRef<str>]) -> AsyncFileDialog {
+    // GTK's filters mind case, and devices often write names in capitals.
+    let spellings = endings.iter().flat_map(|ending| [ending.as_ref().to_owned(), ending.as_ref().to_uppercase()]);
+    AsyncFileDialog::new().set_parent(parent).add_filter(label, &spellings.collect::<Vec<_>>())
+}
+
+/// Asks for files and reads them. The reply is empty if the user backs out.
+#[tauri::command]
+pub async fn open_files(window: Window, label: String, endings: Vec<String>) -> Result<Response, InvokeError> {
+    let open = async {
+        let picked = show_dialog(&window, move |parent| dialog(parent, label, &endings).pick_files()).await?;
+        let paths = picked.into_iter().flatten().map(PathBuf::from).collect();
+        spawn_blocking(move || pack(paths)).await?
     };
     open.await.map(Response::new).map_err(for_page)
+}
+
+/// Asks for a map file. The station reads it where it lies, so the reply is its path.
+#[tauri::command]
+pub async fn pick_map_file(window: Window, label: String) -> Result<Option<PathBuf>, InvokeError> {
+    let picked = show_dialog(&window, move |parent| dialog(parent, label, &["mbtiles", "pmtiles"]).pick_file());
+    Ok(picked.await.map_err(for_page)?.map(PathBuf::from))
 }
 
 /// Asks where to save a file and writes it. The reply is its name, unless the user backs out.
@@ -46,8 +78,7 @@ pub async fn save_file(window: Window, request: Request<'_>) -> Result<Option<St
         let ending = suggestion.extension().unwrap_or_default().to_string_lossy().into_owned();
         let (name, filter) = (name_of(&suggestion), ending.clone());
         let picked: Option<FileHandle> = show_dialog(&window, move |parent| {
-            let dialog = AsyncFileDialog::new().set_parent(parent).set_file_name(name);
-            dialog.add_filter(filter.to_uppercase(), &[filter]).save_file()
+            dialog(parent, filter.to_uppercase(), &[filter]).set_file_name(name).save_file()
         })
         .await?;
         let Some(path) = picked.map(|file| with_ending(file.path(), &ending)) else { return Ok(None) };
@@ -58,54 +89,73 @@ pub async fn save_file(window: Window, request: Request<'_>) -> Result<Option<St
     save.await.map_err(for_page)
 }
 
-/// Reports drags and drops to the page from now on.
+/// Reports drags, drops and the command line's files to the page from now on.
 #[tauri::command]
 pub fn watch_drops(drops: State<'_, Drops>, channel: Channel) {
-    *drops.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(channel);
+    let early = {
+        let mut inbox = drops.lock();
+        inbox.page = Some(channel);
+        std::mem::take(&mut inbox.early)
+    };
+    drops.deliver(early);
 }
 
 /// Passes on one step of a drag from the desktop.
 pub fn dragged(window: &Window, event: &DragDropEvent) {
-    let Some(channel) = window.state::<Drops>().0.lock().unwrap_or_else(PoisonError::into_inner).clone() else {
-        return;
-    };
-    let (hovering, paths) = match event {
-        DragDropEvent::Enter { paths, .. } => (!paths.is_empty(), Vec::new()),
-        DragDropEvent::Drop { paths, .. } => (false, paths.clone()),
-        DragDropEvent::Leave => (false, Vec::new()),
+    let drops = window.state::<Drops>();
+    let hovering = match event {
+        DragDropEvent::Enter { paths, .. } => !paths.is_empty(),
+        DragDropEvent::Drop { .. } | DragDropEvent::Leave => false,
         _ => return,
     };
-    let send = move |message| {
-        if let Err(error) = channel.send(message) {
-            tracing::warn!(%error, "a drag did not reach the page");
-        }
-    };
-    send(InvokeResponseBody::Json(hovering.to_string()));
-    spawn_blocking(move || {
-        for path in paths {
-            send(pack(&path).map_or_else(
-                |error| InvokeResponseBody::Json(serde_json::Value::from(format!("{error:#}")).to_string()),
-                InvokeResponseBody::Raw,
-            ));
-        }
-    });
+    if let Some(page) = &drops.lock().page {
+        tell(page, InvokeResponseBody::Json(hovering.to_string()));
+    }
+    if let DragDropEvent::Drop { paths, .. } = event {
+        drops.deliver(paths.clone());
+    }
+}
+
+fn tell(page: &Channel, message: InvokeResponseBody) {
+    if let Err(error) = page.send(message) {
+        tracing::warn!(%error, "a file did not reach the page");
+    }
 }
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn pack(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let name = name_of(path);
-    let read = || {
-        let facts = path.metadata()?;
-        ensure!(facts.is_file(), "it is not a file");
-        ensure!(facts.len() <= MAX_FILE_BYTES as u64, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
-        let mut packed = format!("{name}\0").into_bytes();
-        File::open(path)?.read_to_end(&mut packed)?;
-        Ok(packed)
-    };
-    read().with_context(|| format!("{name} cannot be read"))
+/// The files, and the other parts of each shapefile among them, which nobody should have to pick.
+fn with_parts(paths: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut all = paths.clone();
+    for shp in paths.iter().filter(|path| path.extension().is_some_and(|own| own.eq_ignore_ascii_case("shp"))) {
+        for ending in SHAPEFILE_PARTS {
+            let spellings = [shp.with_extension(ending), shp.with_extension(ending.to_uppercase())];
+            if !spellings.iter().any(|part| paths.contains(part)) {
+                all.extend(spellings.into_iter().find(|part| part.is_file()));
+            }
+        }
+    }
+    all
+}
+
+fn pack(paths: Vec<PathBuf>) -> anyhow::Result<Vec<u8>> {
+    let mut packed = Vec::new();
+    for path in with_parts(paths) {
+        let name = name_of(&path);
+        let read = || {
+            let facts = path.metadata()?;
+            ensure!(facts.is_file(), "it is not a file");
+            ensure!(facts.len() <= MAX_FILE_BYTES as u64, "it is larger than {} MiB", MAX_FILE_BYTES >> 20);
+            Ok(std::fs::read(&path)?)
+        };
+        let bytes = read().with_context(|| format!("{name} cannot be read"))?;
+        for part in [name.as_bytes(), &[0], &u32::try_from(bytes.len())?.to_be_bytes(), &bytes] {
+            packed.extend_from_slice(part);
+        }
+    }
+    Ok(packed)
 }
 
 fn unpack(mut packed: Vec<u8>) -> anyhow::Result<(PathBuf, Vec<u8>)> {

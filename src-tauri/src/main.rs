@@ -7,6 +7,7 @@ mod files;
 mod lifecycle;
 mod window;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -21,13 +22,18 @@ fn main() -> ExitCode {
     }
 
     let built = tauri::Builder::default()
-        .plugin(tauri_plugin_single_instance::init(|app, _, _| window::bring_forward(app)))
+        .plugin(tauri_plugin_single_instance::init(|app, arguments, folder| {
+            let paths = arguments.iter().skip(1).map(|name| Path::new(&folder).join(name));
+            app.state::<files::Drops>().deliver(paths.collect());
+            window::bring_forward(app);
+        }))
         .manage(bridge::Listener::default())
         .manage(files::Drops::default())
         .invoke_handler(tauri::generate_handler![
             bridge::request,
             bridge::listen,
-            files::open_file,
+            files::open_files,
+            files::pick_map_file,
             files::save_file,
             files::watch_drops
         ])
@@ -67,6 +73,7 @@ fn start(app: &AppHandle) -> anyhow::Result<impl Sized + use<>> {
         tauri::async_runtime::block_on(async { lifecycle::quit_on_signal(app).map(|()| Station::start(config)) })?;
     app.manage(station.api());
     app.manage(station);
+    app.state::<files::Drops>().deliver(std::env::args_os().skip(1).map(PathBuf::from).collect());
     window::open(app, &data_dir).context("the window cannot be opened")?;
     Ok(log_guard)
 }

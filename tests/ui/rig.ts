@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from "node:child_process";
+import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync, existsSync, mkdirSync, mkdtempSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
@@ -8,7 +8,7 @@ import type { Readable } from "node:stream";
 import { until } from "./wait";
 import { Page } from "./webdriver";
 
-const ROOT = resolve(import.meta.dirname, "../..");
+export const ROOT = resolve(import.meta.dirname, "../..");
 export const TARGET = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** `ARTEX_PROGRAMS` names another folder to take the programs from, such as that of a release build. */
@@ -57,15 +57,20 @@ async function stop(pid: number, name: NodeJS.Signals) {
 export class Rig {
   readonly folder = mkdtempSync(join(tmpdir(), "artex-ui-"));
   readonly downloads = join(this.folder, "downloads");
-  private readonly data = join(this.folder, "data");
+  readonly data = join(this.folder, "data");
   private readonly log = join(this.folder, "output.log");
   private readonly env: NodeJS.ProcessEnv = {
     ...process.env,
     ARTEX_DATA_DIR: this.data,
     ARTEX_DATABASE_URL: undefined,
     ARTEX_OFFLINE: "1",
+    LANGUAGE: "en",
+    LC_ALL: "C.UTF-8",
   };
   private readonly children: ChildProcess[] = [];
+  address = "";
+  /** When the window was last asked to start. */
+  startedAt = 0;
   private stationPid: number | undefined;
   private page: Page | undefined;
 
@@ -92,15 +97,38 @@ export class Rig {
   async serve(address?: string): Promise<string> {
     const listen = address ? new URL(address).host : `127.0.0.1:${await freePort()}`;
     this.stationPid = (await this.start(built("artex-cli"), ["serve", "--listen", listen])).pid;
-    await until("the station to listen", async () => (await fetch(`http://${listen}/api/v1/info`)).ok);
+    await until("the station to listen", async () => (await fetch(`http://${listen}/`)).ok);
     return `http://${listen}/`;
   }
 
-  async openChromium(address: string): Promise<Page> {
+  /** Runs `artex-cli` on this rig's board, and gives back what it printed. */
+  cli(args: string[], input?: string): string {
+    return execFileSync(built("artex-cli"), args, { env: this.env, input, encoding: "utf8" });
+  }
+
+  /** Starts a simulated aircraft at the sample's launch site. */
+  startWorker(id: string): Promise<ChildProcess> {
+    return this.start(built("artex-cli"), ["worker", "--id", id, "--sim", "--home", "52.5583203,5.631"]);
+  }
+
+  /** Runs SQL on the private server. */
+  sql(statement: string): string {
+    const read = (name: string) => readFileSync(join(this.data, name), "utf8");
+    const port = read("postgres/cluster/postmaster.pid").split("\n")[3] ?? "";
+    const env = { ...this.env, PGPASSWORD: read("postgres.password").trim() };
+    return execFileSync("psql", ["-AtXqc", statement, `postgres://artex@127.0.0.1:${port}/postgres`], {
+      env,
+      encoding: "utf8",
+    });
+  }
+
+  /** Starts `artex-cli serve` and a browser that is signed in to it. */
+  async openChromium(): Promise<Page> {
+    this.address = await this.serve();
     const port = await freePort();
     await this.start(onPath("chromedriver"), [`--port=${port}`], { TMPDIR: this.folder });
     const args = ["--headless", "--disable-gpu", "--disable-quic", "--disable-dev-shm-usage", "--no-first-run"];
-    args.push("--disable-background-networking", "--disable-component-update", "--disable-sync");
+    args.push("--disable-background-networking", "--disable-component-update", "--disable-sync", "--accept-lang=en");
     if (process.getuid?.() === 0) args.push("--no-sandbox");
     this.page = await Page.open(port, {
       "goog:loggingPrefs": { browser: "SEVERE" },
@@ -112,12 +140,12 @@ export class Rig {
     });
     const params = { width: 1366, height: 768, deviceScaleFactor: 1, mobile: false };
     await this.page.post("/goog/cdp/execute", { cmd: "Emulation.setDeviceMetricsOverride", params });
-    await this.page.post("/url", { url: address });
+    await this.page.post("/url", { url: this.cli(["access", "link", "--url", this.address]).trim() });
     return this.page;
   }
 
-  /** Starts the real `artex` on a display of its own. */
-  async openWindow(): Promise<Page> {
+  /** Starts the real `artex` on a display of its own, with files on its command line. */
+  async openWindow(...files: string[]): Promise<Page> {
     const xvfb = await this.start(onPath("Xvfb"), [
       "-displayfd",
       "3",
@@ -138,7 +166,8 @@ export class Rig {
     });
     // The driver does not say which process it started, so a shell notes its id and becomes the app.
     const pidFile = join(this.folder, "artex.pid");
-    const args = ["-c", 'echo $$ > "$0" && exec "$1"', pidFile, built("artex")];
+    const args = ["-c", 'echo $$ > "$0" && exec "$@"', pidFile, built("artex"), ...files];
+    this.startedAt = Date.now();
     this.page = await Page.open(port, { "webkitgtk:browserOptions": { binary: "/bin/sh", args } });
     this.stationPid = Number(readFileSync(pidFile, "utf8"));
     return this.page;

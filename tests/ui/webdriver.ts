@@ -2,7 +2,7 @@ import { until } from "./wait";
 
 const ELEMENT = "element-6066-11e4-a52e-4f735466cecf";
 
-export const KEYS = { enter: "\uE007" };
+export const KEYS = { enter: "\uE007", escape: "\uE00C", shift: "\uE008", alt: "\uE00A", down: "\uE015" };
 
 export interface Point {
   x: number;
@@ -38,6 +38,16 @@ export class Page {
   readonly screenshot = async () => Buffer.from(await call<string>(`${this.session}/screenshot`, "GET"), "base64");
   readonly run = <T>(script: string, ...args: unknown[]) => this.post<T>("/execute/sync", { script, args });
 
+  /** Waits for a script's promise. The script knows its arguments as `args`. */
+  async settle<T>(body: string, ...args: unknown[]): Promise<T> {
+    const script = `const args = [...arguments], done = args.pop();
+      (async () => { ${body} })().then((value) => done({ value }), (error) => done({ failure: String(error) }));`;
+    await this.post("/timeouts", { script: 300_000 });
+    const { value, failure } = await this.post<{ value: T; failure?: string }>("/execute/async", { script, args });
+    if (failure) throw new Error(failure);
+    return value;
+  }
+
   /** Reads a script's value from each match, which the script knows as `e`. */
   each<T>(selector: string, expression: string): Promise<T[]> {
     return this.run(`return [...document.querySelectorAll(arguments[0])].map((e) => ${expression})`, selector);
@@ -70,11 +80,27 @@ export class Page {
   }
 
   /** Types over what a field holds. */
-  async type(name: string, text: string) {
-    await this.click(`[name=${name}]`);
+  async type(name: string, text: string, within = "") {
+    await this.click(`${within} [name="${name}"]`);
     await this.run("document.activeElement.select()");
-    await this.sendKeys(`[name=${name}]`, text);
+    await this.sendKeys(`${within} [name="${name}"]`, text);
   }
+
+  readonly enter = (name: string, text: string, within = "") => this.type(name, text + KEYS.enter, within);
+  readonly pick = (name: string, value: string, within = "") =>
+    this.click(`${within} [name="${name}"] [value="${value}"]`);
+
+  /** Holds a key down while something is done. */
+  async holding(key: string, action?: () => Promise<unknown>) {
+    const send = (type: string) =>
+      this.post("/actions", { actions: [{ type: "key", id: "keys", actions: [{ type, value: key }] }] });
+    await send("keyDown");
+    await action?.();
+    await send("keyUp");
+  }
+
+  readonly key = (key: string) => this.holding(key);
+  readonly hover = (at: Point) => this.pointer([moveTo(at), pause]);
 
   private async pointer(actions: object[]) {
     await this.post("/actions", {

@@ -2,16 +2,23 @@ import "@fontsource-variable/inter/wght.css";
 import "leaflet/dist/leaflet.css";
 import "./styles/theme.css";
 import "./styles/controls.css";
+import "./styles/display.css";
 import "./styles/shell.css";
 import "./styles/map.css";
+import "./styles/editing.css";
 import "./styles/plan.css";
+import "./styles/dock.css";
 import "./styles/fly.css";
+import "./styles/pages.css";
 
 import { RotateCw } from "lucide-react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { Button } from "./components/Button";
+import { soundAlerts } from "./fly/sound";
 import { t } from "./messages";
+import { watchFiles } from "./plan/DropTarget";
+import { followPreferences } from "./state/look";
 import { causeOf } from "./state/notices";
 import { startSession } from "./state/session";
 import { followStation } from "./state/station";
@@ -31,7 +38,8 @@ function showCrash(error: unknown) {
 
 const root = createRoot(document.getElementById("root") ?? document.body, { onUncaughtError: showCrash });
 
-document.documentElement.lang = t.locale;
+followPreferences();
 followStation();
-startSession();
+soundAlerts();
+void startSession().then(watchFiles);
 root.render(<App />);

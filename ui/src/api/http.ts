@@ -8,8 +8,13 @@ const read = async (file: File): Promise<NamedFile> => ({
 
 /** A browser, talking to `artex-cli serve`. */
 export const http: Transport = {
-  async send({ method, path, contentType, body }) {
-    const response = await fetch(path, { method, body, headers: { "X-Artex": "1", "Content-Type": contentType } });
+  async send({ method, path, contentType, body, signal }) {
+    const response = await fetch(path, {
+      method,
+      body,
+      signal,
+      headers: { "X-Artex": "1", "Content-Type": contentType },
+    });
     return { status: response.status, body: new Uint8Array(await response.arrayBuffer()) };
   },
 
@@ -32,10 +37,11 @@ export const http: Transport = {
     connect();
   },
 
-  async openFile({ endings }) {
+  async openFiles({ endings }) {
     const input = Object.assign(document.createElement("input"), {
       type: "file",
       hidden: true,
+      multiple: true,
       accept: endings.map((ending) => `.${ending}`).join(),
     });
     document.body.append(input);
@@ -44,8 +50,7 @@ export const http: Transport = {
       input.click();
     });
     input.remove();
-    const file = input.files?.[0];
-    return file ? read(file) : null;
+    return Promise.all([...(input.files ?? [])].map(read));
   },
 
   saveFile({ name, bytes }) {
@@ -68,7 +73,7 @@ export const http: Transport = {
       hovering(false);
       const files = [...(event.dataTransfer?.files ?? [])];
       if (files.length > 0) event.preventDefault();
-      for (const file of files) read(file).then(dropped, failed);
+      Promise.all(files.map(read)).then(dropped, failed);
     });
   },
 };

@@ -23,9 +23,9 @@ export function Progress({ of: { flown_m, route_m } }: { of: { flown_m: number; 
   return <progress aria-label={t.jobs.flown} max={route_m || 1} value={flown_m} />;
 }
 
-export function Figure({ label, value, name }: { label: string; value: string | number; name?: string }) {
+export function Figure({ label, value, low }: { label: string; value: string | number; low?: boolean }) {
   return (
-    <div className="figure" data-figure={name}>
+    <div className={low ? "figure low" : "figure"}>
       <dt>{label}</dt>
       <dd>{value}</dd>
     </div>

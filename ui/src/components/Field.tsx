@@ -1,16 +1,20 @@
 import { CircleAlert } from "lucide-react";
 import { useId, useState, type KeyboardEvent } from "react";
-import { parseNumber } from "../lib/parse";
+import { flushSync } from "react-dom";
 import { t } from "../messages";
-import { dismiss, notify } from "../state/notices";
+import { causeOf, dismiss, notify } from "../state/notices";
+
+/** Texts that the station has yet to read. */
+const commits = new Set<Promise<unknown>>();
 
 /**
  * Makes the mission agree with the screen: takes what is being typed, and if any field holds
  * something that was refused, goes there and returns false.
  */
-export function settleFields(): boolean {
+export async function settleFields(): Promise<boolean> {
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-  const refused = document.querySelector<HTMLElement>(".plan-screen [aria-invalid=true]");
+  await Promise.all(commits);
+  const refused = document.querySelector<HTMLElement>(":is(.plan-screen, dialog) [aria-invalid=true]");
   if (!refused) {
     dismiss("field");
     return true;
@@ -21,34 +25,47 @@ export function settleFields(): boolean {
   return false;
 }
 
-interface Props {
+/** Does something once the mission agrees with the screen, and otherwise not at all. */
+export const whenSettled = (action: () => void) => void settleFields().then((settled) => settled && action());
+
+export type Layout = "row" | "stacked" | "bare";
+
+export interface FieldProps {
   name: string;
   label: string;
   text: string;
   /** Why a text is refused, if it is. */
   check?: (text: string) => string | null;
-  onCommit: (text: string) => void;
+  /** May also refuse the text later, by rejecting. */
+  onCommit: (text: string) => unknown;
   unit?: string;
   placeholder?: string;
-  layout?: "row" | "stacked" | "bare";
+  layout?: Layout;
 }
 
 /** A text that is taken on Enter or on leaving, so that half of a number is never used. Escape puts it back. */
-export function Field({ name, label, text, check, onCommit, unit, placeholder, layout = "row" }: Props) {
+export function Field({ name, label, text, check, onCommit, unit, placeholder, layout = "row" }: FieldProps) {
   const id = useId();
-  const [draft, setDraft] = useState<{ over: string; typed: string } | null>(null);
+  const [draft, setDraft] = useState<{ over: string; typed: string; refusal?: string } | null>(null);
   if (draft && draft.over !== text) setDraft(null);
-  const refusal = draft && check?.(draft.typed);
+  const refusal = draft && (draft.refusal ?? check?.(draft.typed));
 
   const commit = () => {
     if (!draft || refusal) return;
     setDraft(null);
-    if (draft.typed !== text) onCommit(draft.typed);
+    const answer = draft.typed !== text && onCommit(draft.typed);
+    if (!(answer instanceof Promise)) return;
+    const settled = answer
+      .catch((error: unknown) => flushSync(() => setDraft({ ...draft, refusal: causeOf(error) })))
+      .finally(() => commits.delete(settled));
+    commits.add(settled);
   };
-  const onKeyDown = ({ key, nativeEvent }: KeyboardEvent) => {
-    if (nativeEvent.isComposing) return;
-    if (key === "Enter") commit();
-    if (key === "Escape") setDraft(null);
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.nativeEvent.isComposing || !draft || !["Enter", "Escape"].includes(event.key)) return;
+    // Or the key would also send or close the dialog around the field.
+    event.preventDefault();
+    if (event.key === "Enter") commit();
+    else setDraft(null);
   };
 
   return (
@@ -78,31 +95,4 @@ export function Field({ name, label, text, check, onCommit, unit, placeholder, l
       )}
     </div>
   );
-}
-
-interface NumberProps extends Pick<Props, "name" | "label" | "unit" | "layout"> {
-  value: number | null;
-  range?: [least: number, most: number];
-  whole?: boolean;
-  onChange: (value: number) => void;
-  /** Lets the field be left empty, and says what that means. */
-  empty?: { means: string; onChange: () => void };
-}
-
-export function NumberField({ value, range = [0, 999_999], whole, onChange, empty, ...rest }: NumberProps) {
-  const [least, most] = range;
-  const check = (text: string) => {
-    if (empty && text.trim() === "") return null;
-    const number = parseNumber(text);
-    if (number === null) return whole ? t.fields.notWhole : t.fields.notNumber;
-    if (whole && !Number.isInteger(number)) return t.fields.notWhole;
-    return number < least || number > most ? t.fields.outOfRange(least, most) : null;
-  };
-  const onCommit = (text: string) => {
-    const number = parseNumber(text);
-    if (number === null) empty?.onChange();
-    else onChange(number);
-  };
-  const text = value === null ? "" : String(Number(value.toPrecision(10)));
-  return <Field {...rest} text={text} check={check} onCommit={onCommit} placeholder={empty?.means} />;
 }

@@ -1,14 +1,11 @@
-import { Database, DatabaseZap, LoaderCircle, Map, Navigation, Unplug } from "lucide-react";
+import { DatabaseZap, HeartPulse, ListChecks, LoaderCircle, Map, Navigation, Settings, Unplug } from "lucide-react";
 import { FleetOrders } from "../fly/FleetOrders";
 import { t } from "../messages";
 import { showScreen, useStation } from "../state/station";
 import { Button } from "./Button";
+import { Tabs } from "./Tabs";
 
-const SCREENS = [
-  ["plan", Map],
-  ["fly", Navigation],
-  ["connection", Database],
-] as const;
+export const SCREENS = { plan: Map, fly: Navigation, board: ListChecks, health: HeartPulse, settings: Settings };
 
 export function Header() {
   const screen = useStation((state) => state.screen);
@@ -20,11 +17,7 @@ export function Header() {
         {t.app.name}
       </h1>
       <nav>
-        {SCREENS.map(([name, icon]) => (
-          <Button key={name} icon={icon} look="quiet" aria-current={screen === name} onClick={() => showScreen(name)}>
-            {t.screens[name]}
-          </Button>
-        ))}
+        <Tabs icons={SCREENS} labels={t.screens} current={screen} onPick={showScreen} />
       </nav>
       {starting && (
         <span className="with-icon muted" role="status">
@@ -49,6 +42,11 @@ export function Banner() {
         <strong>{lost ? t.database.stationLost : t.database.lost}</strong> {t.database.retrying}
         {!lost && database.state === "unavailable" && <small>{database.message}</small>}
       </p>
+      {!lost && (
+        <Button icon={HeartPulse} onClick={() => showScreen("health")}>
+          {t.health.findCause}
+        </Button>
+      )}
     </div>
   );
 }

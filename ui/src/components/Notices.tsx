@@ -1,8 +1,7 @@
 import { CircleCheck, OctagonAlert, TriangleAlert, X } from "lucide-react";
 import { t } from "../messages";
 import { dismiss, useNotices } from "../state/notices";
-import { ModeBadge } from "./Badges";
-import { Button, IconButton } from "./Button";
+import { IconButton } from "./Button";
 
 const ICONS = { success: CircleCheck, warning: TriangleAlert, error: OctagonAlert };
 
@@ -26,29 +25,5 @@ export function Notices() {
         );
       })}
     </div>
-  );
-}
-
-const showModal = (dialog: HTMLDialogElement | null) => dialog?.showModal();
-
-export function QuestionDialog() {
-  const question = useNotices((state) => state.questions[0]);
-  if (!question) return null;
-  const { id, title, body, choices, live, answer } = question;
-  return (
-    <dialog key={id} ref={showModal} aria-labelledby="question" onClose={() => answer(null)}>
-      {live !== undefined && <ModeBadge live={live} />}
-      <h2 id="question">{title}</h2>
-      <p>{body}</p>
-      <footer>
-        {/* First, so that it has the focus and a stray Enter does no harm. */}
-        <Button onClick={() => answer(null)}>{t.app.back}</Button>
-        {choices.map(({ label, danger }, index) => (
-          <Button key={label} look={danger ? "danger" : "primary"} onClick={() => answer(index)}>
-            {label}
-          </Button>
-        ))}
-      </footer>
-    </dialog>
   );
 }

@@ -3,14 +3,41 @@ import { useShallow } from "zustand/shallow";
 import { ModeBadge } from "../components/Badges";
 import { Button } from "../components/Button";
 import { t } from "../messages";
+import { useMayAct } from "../state/session";
 import { showScreen, useStation } from "../state/station";
+import { AlertCount } from "./Alerts";
 import { orderAll } from "./orders";
 
 export const ORDER_ICONS = { hold: Pause, resume: Play, return: House, land: ArrowDownToLine, clear: PlaneTakeoff };
 
+export const ORDER_KEYS = { hold: "Alt+H", resume: undefined, return: "Alt+R" };
+
+/** A dialog makes the page behind it inert, so it carries a copy of these, in the same place. */
+export function OrdersToAll({ overDialog = false }) {
+  const anyone = useStation(({ workers }) => workers.some((worker) => !worker.lost));
+  const usable = useMayAct() && anyone;
+  if (overDialog && !usable) return null;
+  return (
+    <div className="orders-to-all">
+      {(["hold", "resume", "return"] as const).map((order) => (
+        <Button
+          key={order}
+          icon={ORDER_ICONS[order]}
+          title={ORDER_KEYS[order]}
+          aria-keyshortcuts={ORDER_KEYS[order]}
+          disabled={!usable}
+          onClick={() => orderAll(order)}
+        >
+          {t.orders.all[order]}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 /** Who is in the air, who needs a person, and the orders for all of them. It is on every screen. */
 export function FleetOrders() {
-  const { live, simulated, lost, waiting, anyone } = useStation(
+  const { live, simulated, lost, waiting } = useStation(
     useShallow(({ workers }) => {
       const flying = workers.filter(({ phase, lost }) => phase === "flying" && !lost);
       return {
@@ -18,12 +45,12 @@ export function FleetOrders() {
         simulated: flying.filter((worker) => worker.live === false).length,
         lost: workers.filter((worker) => worker.lost && worker.airborne_until !== null).length,
         waiting: workers.filter((worker) => worker.phase === "awaiting_clearance" && !worker.lost).length,
-        anyone: workers.some((worker) => !worker.lost),
       };
     }),
   );
   return (
     <div className="fleet-orders">
+      <AlertCount />
       {lost > 0 && (
         <Button icon={WifiOff} look="danger" onClick={() => showScreen("fly")}>
           {t.aircraft.lostCount(lost)}
@@ -43,11 +70,7 @@ export function FleetOrders() {
             </span>
           ),
       )}
-      {(["hold", "resume", "return"] as const).map((order) => (
-        <Button key={order} icon={ORDER_ICONS[order]} disabled={!anyone} onClick={() => orderAll(order)}>
-          {t.orders.all[order]}
-        </Button>
-      ))}
+      <OrdersToAll />
     </div>
   );
 }

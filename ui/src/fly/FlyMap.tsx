@@ -1,9 +1,8 @@
 import { Fragment, useEffect, useEffectEvent } from "react";
 import type { Job, LatLon, Trail } from "../api/generated";
 import { ModeBadge, modeOf } from "../components/Badges";
-import { colourClass } from "../lib/colours";
 import { missionVertices } from "../lib/geometry";
-import { AircraftMarker } from "../map/aircraft";
+import { FleetLayer } from "../map/aircraft";
 import type { Chart } from "../map/chart";
 import { MapView } from "../map/MapView";
 import { pathLayer, plannedLayer, shapeLayer } from "../map/shapes";
@@ -24,36 +23,25 @@ function JobLayers({ chart, view }: { chart: Chart; view: JobView }) {
 
 /** Every aircraft on the board, whichever job it flies. */
 function followFleet(chart: Chart) {
-  const markers = new Map<string, AircraftMarker>();
+  const layer = new FleetLayer(chart).addTo(chart.map);
 
   function draw() {
     const station = useStation.getState();
-    const gone = new Set(markers.keys());
-    for (const worker of station.workers) {
+    const fleet = station.workers.flatMap((worker) => {
       const { id, telemetry } = worker;
-      if (!telemetry) continue;
-      gone.delete(id);
-      const marker = markers.get(id) ?? new AircraftMarker(chart, telemetry);
-      markers.set(id, marker);
+      if (!telemetry) return [];
       const [mode, stale] = [modeOf(worker.live), staleness(station, worker)];
-      marker.update(telemetry, {
-        className: `${colourClass(id)} ${mode} ${stale ? "stale" : ""}`,
-        name: stale ? `${id} · ${t.aircraft.stale[stale]}` : id,
-        tag: t.mode.short[mode],
-        real: mode !== "rehearsal",
-      });
-    }
-    for (const id of gone) {
-      markers.get(id)?.remove();
-      markers.delete(id);
-    }
+      const caption = stale ? `${id} · ${t.aircraft.stale[stale]}` : id;
+      return { ...telemetry, id, caption, tag: t.mode.short[mode], real: mode !== "rehearsal", stale: stale !== null };
+    });
+    layer.update(fleet, t.aircraft.onMap(fleet.length));
   }
 
   draw();
   const unsubscribe = useStation.subscribe(draw);
   return () => {
     unsubscribe();
-    for (const marker of markers.values()) marker.remove();
+    layer.remove();
   };
 }
 
@@ -80,12 +68,13 @@ export function FlyMap({ job, view, spot }: Props) {
   const anyPlaced = useStation(({ workers }) => workers.some(({ telemetry }) => telemetry));
   const anyLive = useStation(({ workers }) => workers.some(({ telemetry, live }) => telemetry && live !== false));
   const extent = (): LatLon[] => {
-    if (view) return view.planned.flatMap(({ points }) => points);
+    if (view)
+      return view.planned.length > 0 ? view.planned.flatMap(({ points }) => points) : missionVertices(view.mission);
     const aircraft = useStation.getState().workers.flatMap(({ telemetry }) => telemetry ?? []);
     return aircraft.length > 0 ? aircraft : missionVertices(currentMission());
   };
   return (
-    <MapView extent={extent}>
+    <MapView ground={view?.mission.settings.ground} extent={extent}>
       {(chart, turn) => (
         <>
           <Camera chart={chart} subject={view ? job?.id : anyPlaced} extent={extent} />

@@ -1,31 +1,94 @@
-import { Ban, CircleCheck, CircleX, ClipboardList, Clock, Hand, Map, Navigation } from "lucide-react";
-import type { Job, Trail } from "../api/generated";
-import { Figure, ModeBadge, modeOf, Progress } from "../components/Badges";
+import {
+  Ban,
+  CalendarClock,
+  CircleCheck,
+  CirclePause,
+  CircleX,
+  ClipboardList,
+  Clock,
+  Hand,
+  Hourglass,
+  Map,
+  Navigation,
+  OctagonAlert,
+  Pause,
+  Play,
+  RotateCw,
+  type LucideIcon,
+} from "lucide-react";
+import { api } from "../api/client";
+import type { Job, JobState } from "../api/generated";
+import { ModeBadge, modeOf, Progress } from "../components/Badges";
 import { Button } from "../components/Button";
-import { colourClass } from "../lib/colours";
-import { distance, duration, moment, percent } from "../lib/format";
+import { Empty } from "../components/Empty";
+import { NumberField } from "../components/Numbers";
+import { VirtualList } from "../components/VirtualList";
+import { moment, percent } from "../lib/format";
 import { t } from "../messages";
-import { isOver, showJob, shownJob, showScreen, useStation } from "../state/station";
-import { cancelJob } from "./orders";
-import type { JobView } from "./useJobMap";
+import { attempt } from "../state/notices";
+import { useMayAct } from "../state/session";
+import { isComing, isOver, showJob, shownJob, showScreen, useStation } from "../state/station";
+import { changeJob, type JobChange } from "./orders";
 
-const ICONS = { ready: Clock, in_progress: Navigation, completed: CircleCheck, failed: CircleX, cancelled: Ban };
+export const JOB_ICONS: Record<JobState, LucideIcon> = {
+  created: CalendarClock,
+  preparing: Hourglass,
+  ready: Clock,
+  in_progress: Navigation,
+  paused: CirclePause,
+  blocked: OctagonAlert,
+  completed: CircleCheck,
+  failed: CircleX,
+  cancelled: Ban,
+};
+
+const CHANGE_ICONS = { pause: Pause, resume: Play, cancel: Ban, retry: RotateCw };
 
 /** Never 100 while anything is left. */
 const share = ({ state, flown_m, route_m }: Job) =>
   percent(state === "completed" ? 100 : Math.min(99, Math.floor((100 * flown_m) / (route_m || 1))));
 
+function changesOf(job: Job): JobChange[] {
+  if (isOver(job)) return job.state === "completed" ? [] : ["retry"];
+  return [job.state === "paused" ? "resume" : "pause", "cancel"];
+}
+
+function Controls({ job }: { job: Job }) {
+  return (
+    <footer>
+      {!isOver(job) && (
+        <NumberField
+          name="priority"
+          label={t.jobs.priority}
+          quantity="count"
+          range={[-1000, 1000]}
+          value={job.priority}
+          onChange={(priority) =>
+            attempt("order", t.orders.failed(t.jobs.priority), () => api.setPriority(job.id, priority))
+          }
+        />
+      )}
+      {changesOf(job).map((change) => (
+        <Button key={change} icon={CHANGE_ICONS[change]} onClick={() => changeJob(job, change)}>
+          {t.jobs.changes[change]}
+        </Button>
+      ))}
+    </footer>
+  );
+}
+
 function JobCard({ job, shown }: { job: Job; shown: boolean }) {
   const held = useStation(({ tasks }) =>
     tasks.some((task) => task.job_id === job.id && task.held && task.status === "pending"),
   );
-  const Icon = ICONS[job.state];
+  const mayAct = useMayAct();
+  const Icon = JOB_ICONS[job.state];
   return (
-    <li className={`card job ${modeOf(job.live)}`} data-state={job.state} aria-current={shown}>
+    <div className={`card job ${modeOf(job.live)}`} data-state={job.state} data-job={job.id} aria-current={shown}>
       <button type="button" onClick={() => showJob(job.id)}>
         <span className="spread">
           <ModeBadge live={job.live} />
-          <small>{t.jobs.stamp(job.id, moment(job.created_at))}</small>
+          <small className="clip">{t.jobs.name(job.id, job.parent_id)}</small>
         </span>
         <b className="clip" title={job.name}>
           {job.name}
@@ -35,9 +98,10 @@ function JobCard({ job, shown }: { job: Job; shown: boolean }) {
             <Icon />
             {t.jobs.states[job.state]}
           </span>
-          {share(job)}
+          {!isComing(job) && share(job)}
         </span>
-        {!isOver(job) && <Progress of={job} />}
+        {isComing(job) ? job.starts_at && <b>{moment(job.starts_at)}</b> : !isOver(job) && <Progress of={job} />}
+        {job.waiting && <small>{job.waiting}</small>}
         {held && (
           <span className="with-icon state held">
             <Hand />
@@ -45,89 +109,52 @@ function JobCard({ job, shown }: { job: Job; shown: boolean }) {
           </span>
         )}
       </button>
-      {shown && !isOver(job) && (
-        <Button icon={Ban} onClick={() => cancelJob(job)}>
-          {t.jobs.cancel}
-        </Button>
-      )}
-    </li>
+      {shown && mayAct && <Controls job={job} />}
+    </div>
   );
 }
 
-const backToPlan = (
-  <Button icon={Map} onClick={() => showScreen("plan")}>
-    {t.jobs.toPlan}
-  </Button>
-);
+const startOf = ({ starts_at }: Job) => Date.parse(starts_at ?? "");
 
+/** What is flying, what is coming, soonest first, and what is over. */
 export function JobList() {
   const jobs = useStation((state) => state.jobs);
   const shown = useStation(shownJob);
+  if (jobs.length === 0) {
+    return (
+      <Empty icon={ClipboardList} title={t.jobs.none} hint={t.jobs.noneHint}>
+        <Button icon={Map} onClick={() => showScreen("plan")}>
+          {t.jobs.toPlan}
+        </Button>
+      </Empty>
+    );
+  }
+  const sections: [string, Job[]][] = [
+    [t.jobs.sections.now, jobs.filter((job) => !isOver(job) && !isComing(job))],
+    [t.jobs.sections.coming, jobs.filter(isComing).sort((a, b) => startOf(a) - startOf(b))],
+    [t.jobs.sections.over, jobs.filter(isOver)],
+  ];
+  const rows = sections.flatMap(([title, own]) => own.map((job, index) => ({ job, title: index === 0 && title })));
+  const row = (index: number) => {
+    const { job, title } = rows[index] ?? {};
+    return (
+      <>
+        {title && <h2>{title}</h2>}
+        {job && <JobCard job={job} shown={job === shown} />}
+      </>
+    );
+  };
   return (
-    <aside className="jobs">
-      {jobs.length === 0 ? (
-        <div className="empty">
-          <ClipboardList />
-          <h2>{t.jobs.none}</h2>
-          <p>{t.jobs.noneHint}</p>
-          {backToPlan}
-        </div>
-      ) : (
-        <ul className="cards" aria-label={t.jobs.title}>
-          {jobs.map((job) => (
-            <JobCard key={job.id} job={job} shown={job === shown} />
-          ))}
-        </ul>
-      )}
-    </aside>
-  );
-}
-
-const landing = ({ points }: Trail) => points.at(-1)?.time_s ?? 0;
-const airTime = (flights: Trail[]) =>
-  flights.reduce((sum, flight) => sum + landing(flight) - (flight.points[0]?.time_s ?? 0), 0);
-
-/** How a finished job went. It stands where its simulators were, which leave the board with it. */
-export function JobResult({ job, view }: { job: Job; view: JobView | null }) {
-  const tasks = useStation((state) => state.tasks).filter(({ job_id }) => job_id === job.id);
-  const completed = tasks.filter(({ status }) => status === "completed").length;
-  const flights = [...(view?.flights.values() ?? [])];
-  const crew = [...new Set(flights.map(({ worker_id }) => worker_id))].sort((a, b) =>
-    a.localeCompare(b, t.locale, { numeric: true }),
-  );
-  const Icon = ICONS[job.state];
-  const { result } = t.jobs;
-  return (
-    <section className="result" data-state={job.state}>
-      <Icon className={`state ${job.state}`} />
-      <h2>{result.title(job.live, t.jobs.states[job.state])}</h2>
-      <p className="muted">{job.name}</p>
-      {job.reason !== null && <p>{job.reason}</p>}
-      <dl>
-        <Figure label={result.tasks} value={result.outOf(String(completed), String(tasks.length))} />
-        <Figure
-          label={t.jobs.flown}
-          value={
-            job.state === "completed"
-              ? distance(job.flown_m)
-              : result.outOf(distance(job.flown_m), distance(job.route_m))
-          }
-        />
-        {flights.length > 0 && <Figure label={result.time} value={duration(Math.max(...flights.map(landing)))} />}
-        {job.finished_at !== null && <Figure label={result.ended} value={moment(job.finished_at)} />}
-      </dl>
-      <ul>
-        {crew.map((id) => {
-          const own = flights.filter(({ worker_id }) => worker_id === id);
-          return (
-            <li key={id} className={`spread ${colourClass(id)}`}>
-              <b className="swatch clip">{id}</b>
-              <span className="muted">{result.flights(own.length, duration(airTime(own)))}</span>
-            </li>
-          );
-        })}
-      </ul>
-      {backToPlan}
-    </section>
+    <VirtualList
+      className="cards"
+      label={t.jobs.title}
+      count={rows.length}
+      rowHeight={110}
+      measured
+      reveal={rows.findIndex(({ job }) => job === shown)}
+      keyOf={(index) => rows[index]?.job.id ?? 0}
+    >
+      {row}
+    </VirtualList>
   );
 }

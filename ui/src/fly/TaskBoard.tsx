@@ -1,91 +1,43 @@
-import { CircleCheck, CircleX, Clock, LockOpen, Navigation, type LucideIcon } from "lucide-react";
-import { useState } from "react";
+import { Hand } from "lucide-react";
 import type { Job, TaskRow, TaskStatus } from "../api/generated";
+import { isHeld, STATUS_ICONS, useStanding } from "../board/standing";
+import { showTask } from "../board/TaskDialog";
 import { ModeBadge, Progress } from "../components/Badges";
-import { Button } from "../components/Button";
+import { VirtualList } from "../components/VirtualList";
 import { colourClass } from "../lib/colours";
-import { distance } from "../lib/format";
 import { t } from "../messages";
 import { useStation } from "../state/station";
-import { releaseRemainder } from "./orders";
 
-const PAGE = 50;
+const COLUMNS = ["pending", "assigned", "completed", "failed"] as const;
 
-const COLUMNS: { name: keyof typeof t.tasks.columns; icon: LucideIcon; statuses: TaskStatus[] }[] = [
-  { name: "pending", icon: Clock, statuses: ["pending"] },
-  { name: "assigned", icon: Navigation, statuses: ["assigned"] },
-  { name: "completed", icon: CircleCheck, statuses: ["completed"] },
-  { name: "failed", icon: CircleX, statuses: ["failed", "timeout", "cancelled"] },
-];
-
-const isHeld = (task: TaskRow) => task.held && task.status === "pending";
-
-function standing(task: TaskRow, holderLost: boolean): string {
-  const { says } = t.tasks;
-  const worker = task.assigned_to ?? "";
-  switch (task.status) {
-    case "pending":
-      if (task.held) return says.held;
-      return task.waits_for.length > 0 ? says.waitsFor(task.waits_for) : says.free(task.live);
-    case "assigned":
-      if (holderLost) return says.lost(worker);
-      return task.launched ? says.flying(worker) : says.onGround(worker);
-    case "completed":
-      return says.completed(worker, distance(task.flown_m));
-    case "failed":
-    case "timeout":
-    case "cancelled":
-      return says[task.status];
-  }
-}
+const columnOf = (status: TaskStatus) => (status === "timeout" || status === "cancelled" ? "failed" : status);
 
 function TaskCard({ task }: { task: TaskRow }) {
-  const holderLost = useStation(({ workers }) => workers.some(({ id, lost }) => lost && id === task.assigned_to));
+  const standing = useStanding(task);
   return (
-    <li className={`task ${colourClass(task.assigned_to ?? task.planned_for)}`} data-status={task.status}>
+    <button
+      type="button"
+      className={`task ${colourClass(task.assigned_to ?? task.planned_for)}`}
+      data-status={task.status}
+      title={standing}
+      onClick={() => showTask(task)}
+    >
       <span className="spread">
         <span className="clip">
           <b>{t.tasks.name(task.id)}</b> <small>{t.plan.sortieShort(task.planned_for, task.sortie)}</small>
         </span>
-        <ModeBadge live={task.live} />
-      </span>
-      <small>
-        {task.remainder_of !== null && `${t.tasks.remainderOf(task.remainder_of)} `}
-        {standing(task, holderLost)}
-      </small>
-      {task.error_msg !== null && task.status !== "completed" && <small className="cause">{task.error_msg}</small>}
-      {task.status === "assigned" && <Progress of={task} />}
-      {isHeld(task) && (
-        <Button icon={LockOpen} onClick={() => releaseRemainder(task)}>
-          {t.tasks.release}
-        </Button>
-      )}
-    </li>
-  );
-}
-
-function Column({ column: { name, icon: Icon }, tasks }: { column: (typeof COLUMNS)[number]; tasks: TaskRow[] }) {
-  const [limit, setLimit] = useState(PAGE);
-  return (
-    <section className="column">
-      <h2 className="with-icon">
-        <Icon className={tasks.length > 0 ? `state ${name}` : ""} />
-        {t.tasks.columns[name]}
-        <span className="count">{tasks.length}</span>
-      </h2>
-      <ul>
-        {tasks.slice(0, limit).map((task) => (
-          <TaskCard key={task.id} task={task} />
-        ))}
-        {tasks.length > limit && (
-          <li>
-            <Button look="quiet" onClick={() => setLimit(limit + PAGE)}>
-              {t.app.more(tasks.length - limit)}
-            </Button>
-          </li>
+        {isHeld(task) ? (
+          <b className="with-icon state held">
+            <Hand />
+            {t.tasks.decide}
+          </b>
+        ) : (
+          <ModeBadge live={task.live} />
         )}
-      </ul>
-    </section>
+      </span>
+      <small className="clip">{standing}</small>
+      {task.status === "assigned" && <Progress of={task} />}
+    </button>
   );
 }
 
@@ -96,13 +48,27 @@ export function TaskBoard({ job }: { job: Job | undefined }) {
     .sort((a, b) => Number(isHeld(b)) - Number(isHeld(a)));
   return (
     <div className="board" role="group" aria-label={t.tasks.title}>
-      {COLUMNS.map((column) => (
-        <Column
-          key={column.name}
-          column={column}
-          tasks={tasks.filter(({ status }) => column.statuses.includes(status))}
-        />
-      ))}
+      {COLUMNS.map((name) => {
+        const own = tasks.filter(({ status }) => columnOf(status) === name);
+        const Icon = STATUS_ICONS[name];
+        return (
+          <section key={name} className="column" data-column={name}>
+            <h2 className="with-icon">
+              <Icon className={own.length > 0 ? `state ${name}` : ""} />
+              {t.tasks.columns[name]}
+              <span className="count">{own.length}</span>
+            </h2>
+            <VirtualList
+              label={t.tasks.columns[name]}
+              count={own.length}
+              rowHeight={46}
+              keyOf={(index) => own[index]?.id ?? 0}
+            >
+              {(index) => own[index] && <TaskCard task={own[index]} />}
+            </VirtualList>
+          </section>
+        );
+      })}
     </div>
   );
 }

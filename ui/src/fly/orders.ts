@@ -1,16 +1,17 @@
 import { api } from "../api/client";
 import type { Job, Order, TaskRow, Worker } from "../api/generated";
 import { t } from "../messages";
-import { attempt, confirmDanger, notify } from "../state/notices";
+import { confirmDanger } from "../components/ask";
+import { attempt, notify, notifyDone } from "../state/notices";
 import { useStation } from "../state/station";
 
 const topic = "order";
 
 async function send(order: Order, worker_id: string | null) {
-  const { workers } = await api.order({ order, worker_id });
+  const { workers, warning } = await api.order({ order, worker_id });
   const name = t.orders.names[order];
-  if (workers.length > 0) notify({ tone: "success", topic, title: t.orders.sent(name, workers) });
-  else notify({ tone: "warning", topic, title: t.orders.nobody(name) });
+  if (workers.length > 0) notifyDone(topic, t.orders.sent(name, workers), warning ? [warning] : []);
+  else notify({ tone: "warning", topic, title: t.orders.nobody(name), details: warning ? [warning] : undefined });
 }
 
 /** An answer holds only for what was asked about, and the board may have moved on under the dialog. */
@@ -53,8 +54,16 @@ export function releaseRemainder(task: TaskRow) {
   });
 }
 
-export function cancelJob(job: Job) {
-  attempt(topic, t.orders.failed(t.jobs.cancel), async () => {
-    if (await confirmDanger(t.orders.confirm.cancel(job.id, job.name, job.live), job.live)) await api.cancelJob(job.id);
+export type JobChange = keyof typeof t.jobs.changes;
+
+/** Cancelling is asked about, and so is whatever lets real aircraft launch again. */
+export function changeJob({ id, name, live }: Job, change: JobChange) {
+  const { cancel, again } = t.orders.confirm;
+  const question = change === "cancel" ? cancel(id, name, live) : live && change !== "pause" && again(id, name);
+  attempt(topic, t.orders.failed(t.jobs.changes[change]), async () => {
+    if (question && !(await confirmDanger(question, live))) return;
+    await api.changeJob(id, change);
+    // A retry is a new job, and the newest is shown.
+    if (change === "retry") useStation.setState({ jobId: null });
   });
 }

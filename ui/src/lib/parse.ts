@@ -1,5 +1,3 @@
-import type { LatLon } from "../api/generated";
-
 /** Reads a typed number, with a decimal point or a decimal comma. Anything doubtful is refused. */
 export function parseNumber(typed: string): number | null {
   const text = typed.trim();
@@ -8,20 +6,12 @@ export function parseNumber(typed: string): number | null {
   return /^[+-]?(\d+[.,]?\d*|[.,]\d+)$/.test(text) ? Number(text.replace(",", ".")) : null;
 }
 
-const DECIMAL = String.raw`\d+(?:\.\d+)?`;
-const ANGLE = String.raw`([+-]?)(${DECIMAL})(?:\s*°(?:\s*(${DECIMAL})\s*['′](?:\s*(${DECIMAL})\s*["″])?)?)?`;
-const POSITION = new RegExp(String.raw`^${ANGLE}\s*([NS]?)(?:\s*[,;]\s*|\s+)${ANGLE}\s*([EW]?)$`, "i");
-
-function angle([sign, degrees, minutes = "0", seconds = "0", side = ""]: (string | undefined)[]): number {
-  const [d, m, s] = [Number(degrees), Number(minutes), Number(seconds)];
-  if ((sign && side) || m >= 60 || s >= 60) return NaN;
-  return (sign === "-" || /[SW]/i.test(side) ? -1 : 1) * (d + m / 60 + s / 3600);
+/** Reads numbers set apart by spaces, semicolons, or a comma and a space. */
+export function parseNumbers(typed: string): number[] | null {
+  const words = typed.split(/,\s|[\s;；，]/).filter(Boolean);
+  const numbers = words.flatMap((word) => (word.includes(",") ? [] : (parseNumber(word) ?? [])));
+  return numbers.length === words.length ? numbers : null;
 }
 
-/** Reads latitude and longitude, in that order: `47.25, 8.5`, `47.25 N 8.5 E` or `47°15'0"N 8°30'0"E`. */
-export function parsePosition(typed: string): LatLon | null {
-  const parts = POSITION.exec(typed.trim());
-  if (!parts) return null;
-  const [lat, lon] = [angle(parts.slice(1, 6)), angle(parts.slice(6))];
-  return Math.abs(lat) <= 90 && Math.abs(lon) <= 180 ? { lat, lon } : null;
-}
+/** Reads names set apart by spaces or punctuation. */
+export const parseNames = (typed: string) => typed.split(/[\s,;，、；]+/).filter(Boolean);

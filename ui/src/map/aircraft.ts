@@ -1,62 +1,139 @@
 import L from "leaflet";
-import type { Telemetry } from "../api/generated";
+import type { LatLon } from "../api/generated";
+import { colourNumber } from "../lib/colours";
 import { wrapLon } from "../lib/geometry";
+import { themed, useLook } from "../state/look";
+import { CanvasLayer } from "./canvas";
 import type { Chart } from "./chart";
-import { element, icon } from "./labels";
 
-const LONGEST_GLIDE_MS = 600;
+const LONGEST_GLIDE_MS = 1200;
+/** With more in view, simulators are drawn small and without their names. */
+const MOST_CAPTIONS = 30;
+const SPRITE_PX = 40;
 
-/** An aircraft on the map. It glides to each report in the time that the report took to come. */
-export class AircraftMarker {
-  private readonly arrow = element("arrow");
-  private readonly name = element("name");
-  private readonly tag = element("tag");
-  private readonly body = element("", this.arrow, element("caption", this.name, this.tag));
-  private readonly marker: L.Marker;
-  private target: L.LatLng;
-  private heading: number;
-  private reportedAt = performance.now();
-  private frame = 0;
+export interface Aircraft extends LatLon {
+  id: string;
+  heading_deg: number;
+  caption: string;
+  tag: string;
+  real: boolean;
+  stale: boolean;
+}
 
-  constructor(
-    private readonly chart: Chart,
-    telemetry: Telemetry,
-  ) {
-    this.target = chart.place(telemetry);
-    this.heading = telemetry.heading_deg;
-    const options = { icon: icon(this.body), interactive: false, keyboard: false };
-    this.marker = L.marker(this.target, options).addTo(chart.map);
+type Pose = [lat: number, lon: number, heading: number];
+
+/** An aircraft glides to each report in the time that the report took to come. */
+interface Glide {
+  aircraft: Aircraft;
+  from: Pose;
+  to: Pose;
+  start: number;
+  span: number;
+}
+
+function poseAt({ from, to, start, span }: Glide, now: number): Pose {
+  const share = Math.min(1, (now - start) / span);
+  const between = (axis: 0 | 1 | 2) => from[axis] + (to[axis] - from[axis]) * share;
+  return [between(0), between(1), between(2)];
+}
+
+function drawSprite({ id, real, stale }: Aircraft): HTMLCanvasElement {
+  const side = SPRITE_PX * devicePixelRatio;
+  const sprite = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const context = sprite.getContext("2d");
+  if (!context) return sprite;
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, side / 2, side / 2);
+  const disc = (radius: number, colour: string) => {
+    context.fillStyle = themed(colour);
+    context.beginPath();
+    context.arc(0, 0, radius, 0, 2 * Math.PI);
+    context.fill();
+  };
+  if (real) disc(18, "danger");
+  disc(15, "panel");
+  disc(13, stale ? "edge" : `a${colourNumber(id)}`);
+  if (stale) {
+    Object.assign(context, { strokeStyle: themed("text"), lineWidth: 2 }).setLineDash([4, 3]);
+    context.stroke();
+  }
+  context.fillStyle = themed("on-colour");
+  context.fill(new Path2D("M0 -10L7.5 7L0 2.5L-7.5 7Z"));
+  return sprite;
+}
+
+/** The whole fleet on one canvas, which stays smooth with hundreds of aircraft. */
+export class FleetLayer extends CanvasLayer {
+  private glides = new Map<string, Glide>();
+  private readonly sprites = new Map<string, HTMLCanvasElement>();
+
+  constructor(private readonly chart: Chart) {
+    super();
+    this.options = { pane: "aircraft" };
+    this.canvas.classList.add("aircraft");
+    this.canvas.role = "img";
   }
 
-  update(telemetry: Telemetry, look: { className: string; name: string; tag: string; real: boolean }) {
-    this.body.className = `aircraft ${look.className}`;
-    // A simulator never hides a real aircraft.
-    this.marker.setZIndexOffset(look.real ? 5000 : 2000);
-    this.name.textContent = look.name;
-    this.tag.textContent = look.tag;
-    // Unwrapped, so that the arrow turns the short way through north.
-    this.heading = wrapLon(telemetry.heading_deg, this.heading);
-    this.arrow.style.transform = `rotate(${this.heading}deg)`;
-    const target = this.chart.place(telemetry);
-    if (!target.equals(this.target)) this.glide(target);
-  }
-
-  private glide(to: L.LatLng) {
-    const [from, start] = [this.marker.getLatLng(), performance.now()];
-    const span = Math.max(1, Math.min(start - this.reportedAt, LONGEST_GLIDE_MS));
-    this.target = to;
-    this.reportedAt = start;
-    const step = () => {
-      const share = Math.min(1, (performance.now() - start) / span);
-      this.marker.setLatLng([from.lat + (to.lat - from.lat) * share, from.lng + (to.lng - from.lng) * share]);
-      if (share < 1) this.frame = requestAnimationFrame(step);
+  /** `summary` stands for the picture, for those who cannot see it. */
+  update(fleet: Aircraft[], summary: string) {
+    const now = performance.now();
+    const glide = (aircraft: Aircraft): Glide => {
+      const { lat, lng } = this.chart.place(aircraft);
+      const last = this.glides.get(aircraft.id);
+      // Unwrapped, so that the arrow turns the short way through north.
+      const to: Pose = [lat, lng, wrapLon(aircraft.heading_deg, last?.to[2])];
+      if (last?.to.every((value, axis) => value === to[axis])) return { ...last, aircraft };
+      const span = last ? Math.max(1, Math.min(now - last.start, LONGEST_GLIDE_MS)) : 1;
+      return { aircraft, from: last ? poseAt(last, now) : to, to, start: now, span };
     };
-    cancelAnimationFrame(this.frame);
-    step();
+    // A simulator never hides a real aircraft.
+    const inOrder = fleet.toSorted((a, b) => Number(a.real) - Number(b.real));
+    this.glides = new Map(inOrder.map((aircraft) => [aircraft.id, glide(aircraft)]));
+    this.canvas.ariaLabel = summary;
+    this.repaint();
   }
 
-  remove() {
-    cancelAnimationFrame(this.frame);
-    this.marker.remove();
+  private sprite(aircraft: Aircraft): HTMLCanvasElement {
+    const key = [useLook.getState().theme, colourNumber(aircraft.id), aircraft.real, aircraft.stale].join();
+    const sprite = this.sprites.get(key) ?? drawSprite(aircraft);
+    this.sprites.set(key, sprite);
+    return sprite;
   }
+
+  protected paint(context: CanvasRenderingContext2D, map: L.Map) {
+    const now = performance.now();
+    const view = L.bounds([-160, -SPRITE_PX], map.getSize().add([SPRITE_PX, SPRITE_PX]));
+    const corner = map.getPixelBounds().getTopLeft();
+    const seen = [...this.glides.values()].flatMap((glide) => {
+      const [lat, lon, heading] = poseAt(glide, now);
+      const pixel = map.project([lat, lon]).subtract(corner);
+      return view.contains(pixel) ? { ...glide, pixel, heading } : [];
+    });
+    const crowded = seen.length > MOST_CAPTIONS;
+    const upright = context.getTransform();
+    context.font = `600 11px ${themed("font")}`;
+    for (const { aircraft, pixel, heading } of seen) {
+      const small = crowded && !aircraft.real;
+      const side = small ? 0.7 * SPRITE_PX : SPRITE_PX;
+      context.translate(pixel.x, pixel.y);
+      if (!small) drawCaption(context, aircraft);
+      context.rotate((heading * Math.PI) / 180);
+      context.drawImage(this.sprite(aircraft), -side / 2, -side / 2, side, side);
+      context.setTransform(upright);
+    }
+    if ([...this.glides.values()].some(({ start, span }) => now < start + span)) this.repaint();
+  }
+}
+
+function drawCaption(context: CanvasRenderingContext2D, { caption, tag, real }: Aircraft) {
+  let left = 20;
+  const chip = (text: string, fill: string, ink: string) => {
+    const width = context.measureText(text).width + 8;
+    context.fillStyle = themed(fill);
+    context.fillRect(left, -9, width, 18);
+    context.fillStyle = themed(ink);
+    context.fillText(text, left + 4, 4);
+    left += width;
+  };
+  chip(caption, "panel", "text");
+  chip(tag, real ? "danger" : "rehearsal-wash", real ? "on-colour" : "rehearsal");
 }

@@ -1,46 +1,45 @@
-import L from "leaflet";
+import type L from "leaflet";
 import { wrapLon } from "../lib/geometry";
+import { multiples, roundStep } from "../lib/measure";
 import { t } from "../messages";
-import { label } from "./labels";
+import { themed } from "../state/look";
+import { CanvasLayer } from "./canvas";
 
 const LEAST_GAP_PX = 110;
-const pane = "graticule";
 
-/** Round values from `from` to `to`, at least `gap` apart. */
-function ticks(from: number, to: number, gap: number): { values: number[]; digits: number } {
-  const power = 10 ** Math.floor(Math.log10(gap));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= gap) ?? 10);
-  const first = Math.ceil(from / step);
-  return {
-    values: Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => (first + index) * step),
-    digits: Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)),
-  };
+/** Round values from `from` to `to`, which are `pixels` apart, and the decimals that they need. */
+function ticks(from: number, to: number, pixels: number): { values: number[]; digits: number } {
+  const step = roundStep(((to - from) / pixels) * LEAST_GAP_PX);
+  return { values: multiples(from, to, step), digits: Math.max(0, Math.ceil(-Math.log10(step) - 1e-9)) };
 }
 
 /** Lines of latitude and longitude under the tiles, so that the map is never blank. */
-export function addGraticule(map: L.Map) {
-  const group = L.layerGroup().addTo(map);
-  const line = (...ends: L.LatLngTuple[]) => L.polyline(ends, { pane, className: "graticule", interactive: false });
+export class Graticule extends CanvasLayer {
+  constructor() {
+    super();
+    this.options = { pane: "graticule" };
+  }
 
-  map.on("moveend", () => {
-    group.clearLayers();
+  protected paint(context: CanvasRenderingContext2D, map: L.Map) {
     const [view, size] = [map.getBounds(), map.getSize()];
     if (size.x === 0 || size.y === 0) return;
-    const reach = view.pad(0.5);
-    const [south, north] = [Math.max(reach.getSouth(), -85), Math.min(reach.getNorth(), 85)];
-    const [west, east] = [reach.getWest(), reach.getEast()];
-
-    const parallels = ticks(south, north, ((view.getNorth() - view.getSouth()) / size.y) * LEAST_GAP_PX);
+    const [line, text] = [themed("grid"), themed("muted")];
+    context.font = `10.5px ${themed("font")}`;
+    const rule = (x: number, y: number, width: number, height: number, name: string) => {
+      context.fillStyle = line;
+      context.fillRect(x, y, width, height);
+      context.fillStyle = text;
+      context.fillText(name, x + 5, y + 13);
+    };
+    const parallels = ticks(Math.max(view.getSouth(), -85), Math.min(view.getNorth(), 85), size.y);
     for (const lat of parallels.values) {
-      group.addLayer(line([lat, west], [lat, east]));
-      group.addLayer(label([lat, view.getWest()], "tick parallel", t.map.latitude(lat, parallels.digits), pane));
+      const { y } = map.latLngToContainerPoint([lat, view.getWest()]);
+      rule(0, y, size.x, 1, y < 14 || y > size.y - 44 ? "" : t.map.latitude(lat, parallels.digits));
     }
-    const meridians = ticks(west, east, ((view.getEast() - view.getWest()) / size.x) * LEAST_GAP_PX);
+    const meridians = ticks(view.getWest(), view.getEast(), size.x);
     for (const lon of meridians.values) {
-      group.addLayer(line([south, lon], [north, lon]));
-      group.addLayer(
-        label([view.getNorth(), lon], "tick meridian", t.map.longitude(wrapLon(lon), meridians.digits), pane),
-      );
+      const { x } = map.latLngToContainerPoint([view.getNorth(), lon]);
+      rule(x, 0, 1, size.y, t.map.longitude(wrapLon(lon), meridians.digits));
     }
-  });
+  }
 }

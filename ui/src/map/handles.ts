@@ -1,83 +1,60 @@
 import L from "leaflet";
-import type { Geometry, LatLon } from "../api/generated";
-import { onGlobe, rings, type VertexPath } from "../lib/geometry";
+import type { Geometry } from "../api/generated";
+import { keyOf, rings, type VertexPath } from "../lib/geometry";
 import type { Chart } from "./chart";
+import { element } from "./labels";
 
-// Geoman's edit mode makes a marker for every vertex, in quadratic time, and knows nothing of height
-// references. These handles edit the mission itself, and exist only where they can be told apart.
+// Handles exist only where they can be told apart, so a route of any length has a few hundred at most.
 
-const MOST = 400;
-const VERTEX_GAP_PX = 9;
-const MIDDLE_GAP_PX = 44;
+const MOST = 200;
+const VERTEX_GAP_PX = 12;
+const MIDDLE_GAP_PX = 52;
+/** Beyond this a number does not fit in its handle. */
+const MOST_NUMBERED = 99;
 
-export interface HandleActions {
-  pick: (path: VertexPath) => void;
-  insert: (path: VertexPath, gesture: symbol) => void;
-  move: (path: VertexPath, to: LatLon, gesture: symbol) => void;
-  remove: (path: VertexPath) => void;
-  dragging: (now: boolean) => void;
-}
-
-interface Spot {
+export interface Spot {
   path: VertexPath;
   at: L.LatLng;
-  /** Halfway along an edge, where a vertex would be inserted. */
-  middle: boolean;
+  look: "vertex" | "vertex picked" | "middle";
 }
 
-function spots({ map, place }: Chart, geometry: Geometry): Spot[] {
-  const view = map.getBounds();
-  const found: Spot[] = [];
+/** Where the handles go, on the part of a shape that is in view. A middle is where a vertex would be inserted. */
+export function spots({ map, place }: Chart, geometry: Geometry, picked: VertexPath[]): Spot[] {
+  const view = map.getPixelBounds();
+  const keys = new Set(picked.map(keyOf));
+  const chosen: Spot[] = [];
+  const others: Spot[] = [];
   rings(geometry).forEach((vertices, ring) => {
-    const places = vertices.map(place);
+    const pixels = vertices.map((vertex) => map.project(place(vertex)));
     let last: L.Point | undefined;
-    places.forEach((at, index) => {
-      const pixel = map.project(at);
-      if (view.contains(at) && (!last || last.distanceTo(pixel) >= VERTEX_GAP_PX)) {
-        found.push({ path: { ring, index }, at, middle: false });
+    pixels.forEach((pixel, index) => {
+      const isPicked = keys.has(keyOf({ ring, index }));
+      if (view.contains(pixel) && (isPicked || !last || last.distanceTo(pixel) >= VERTEX_GAP_PX)) {
+        const look = isPicked ? "vertex picked" : "vertex";
+        (isPicked ? chosen : others).push({ path: { ring, index }, at: map.unproject(pixel), look });
         last = pixel;
       }
-      const next = places[geometry.kind === "polygon" ? (index + 1) % places.length : index + 1];
-      if (!next || map.project(next).distanceTo(pixel) < MIDDLE_GAP_PX) return;
-      const halfway = L.latLngBounds(at, next).getCenter();
-      if (view.contains(halfway)) found.push({ path: { ring, index: index + 1 }, at: halfway, middle: true });
+      const next = pixels[geometry.kind === "polygon" ? (index + 1) % pixels.length : index + 1];
+      if (!next || next.distanceTo(pixel) < MIDDLE_GAP_PX) return;
+      const halfway = pixel.add(next).divideBy(2);
+      if (!view.contains(halfway)) return;
+      others.push({ path: { ring, index: index + 1 }, at: map.unproject(halfway), look: "middle" });
     });
   });
-  const stride = Math.ceil(found.length / MOST);
-  return found.filter((_, index) => index % stride === 0);
+  const thin = (all: Spot[]) => all.filter((_, index) => index % Math.ceil(all.length / MOST) === 0);
+  return [...thin(others), ...thin(chosen)];
 }
 
-/** Handles for the part of a shape that is in view. */
-export function handles(chart: Chart, geometry: Geometry, picked: VertexPath | undefined, actions: HandleActions) {
-  return spots(chart, geometry).map(({ path, at, middle }) => {
-    const isPicked = picked?.ring === path.ring && picked.index === path.index;
-    const className = `handle ${middle ? "middle" : isPicked ? "vertex picked" : "vertex"}`;
-    const marker = L.marker(at, {
-      icon: L.divIcon({ className, iconSize: [22, 22] }),
-      draggable: true,
-      keyboard: false,
-      zIndexOffset: middle ? 1000 : 2000,
-    });
-    const gesture = Symbol();
-    const take = () => {
-      if (middle) actions.insert(path, gesture);
-      actions.pick(path);
-    };
-    return marker
-      .on("click", take)
-      .on("contextmenu", ({ originalEvent }) => {
-        originalEvent.preventDefault();
-        if (!middle) actions.remove(path);
-      })
-      .on("dragstart", () => {
-        actions.dragging(true);
-        marker.getElement()?.classList.remove("middle");
-        take();
-      })
-      .on("drag", () => {
-        const { lat, lng } = marker.getLatLng();
-        actions.move(path, onGlobe(lat, lng), gesture);
-      })
-      .on("dragend", () => actions.dragging(false));
+export function handle({ path, at, look }: Spot, geometry: Geometry): L.Marker {
+  const numbered = look !== "middle" && geometry.kind === "line" && geometry.vertices.length <= MOST_NUMBERED;
+  return L.marker(at, {
+    icon: L.divIcon({
+      className: `handle ${look}`,
+      iconSize: [22, 22],
+      html: numbered ? element("numbered", String(path.index + 1)) : element(""),
+    }),
+    draggable: true,
+    keyboard: false,
+    zIndexOffset: { middle: 1000, vertex: 2000, "vertex picked": 3000 }[look],
   });
 }

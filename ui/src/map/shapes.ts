@@ -1,28 +1,48 @@
 import L from "leaflet";
 import type { Feature, Track, TrackPoint } from "../api/generated";
 import { colourClass } from "../lib/colours";
-import { rings } from "../lib/geometry";
+import { length } from "../lib/format";
+import { rings, vertices } from "../lib/geometry";
 import { purpose } from "../lib/roles";
 import { t } from "../messages";
 import type { Chart } from "./chart";
 import { element, icon, label, nameOnHover } from "./labels";
 
-function outline(chart: Chart, feature: Feature, options: L.PathOptions): L.Layer {
-  const { geometry, role } = feature;
+/** The circles that a role puts around its shape's points: an orbit, or the reach of a round zone. */
+function circles(chart: Chart, { geometry, role }: Feature, options: L.PathOptions): L.Layer[] {
+  const sized = role.kind === "work" ? role.pattern : role;
+  const isRound = role.kind === "work" || geometry.kind === "point";
+  if (!isRound || !("radius_m" in sized) || sized.radius_m <= 0) return [];
+  const circle = { ...options, className: `${options.className ?? ""} circle`, pane: "zones", radius: sized.radius_m };
+  return vertices(geometry).map((vertex) => L.circle(chart.place(vertex), circle));
+}
+
+function outline(chart: Chart, { geometry, role }: Feature, options: L.PathOptions): L.Layer {
   if (geometry.kind === "point") {
-    if (role.kind !== "launch_site") return L.circleMarker(chart.place(geometry.at), { ...options, radius: 6 });
+    if (role.kind !== "launch_site") return L.circleMarker(chart.place(geometry.at), { ...options, radius: 5 });
     return L.marker(chart.place(geometry.at), { icon: icon(element("pad", t.map.pad)), keyboard: false });
   }
   const places = rings(geometry).map((ring) => ring.map(chart.place));
   if (geometry.kind === "line") return L.polyline(places, options);
-  return L.polygon(places, { ...options, pane: role.kind === "no_fly" ? "zones" : "fields" });
+  return L.polygon(places, { ...options, pane: role.kind === "work" || role.kind === "unused" ? "fields" : "zones" });
 }
 
 export function shapeLayer(chart: Chart, feature: Feature): L.Layer {
   const className = `shape ${feature.geometry.kind} use-${purpose(feature)}`;
-  const layer = outline(chart, feature, { className, pane: "lines", bubblingMouseEvents: false });
-  nameOnHover(layer, feature.name);
+  const options = { className, pane: "lines", bubblingMouseEvents: false };
+  const layer = L.featureGroup([...circles(chart, feature, options), outline(chart, feature, options)]);
+  const { name, role } = feature;
+  nameOnHover(layer, role.kind === "obstacle" ? `${name} · ${length(role.height_m)}` : name);
   return layer;
+}
+
+/** A glow under a shape that is one of several selected. */
+export function glowLayer(chart: Chart, feature: Feature): L.Layer {
+  const options = { className: "glow", pane: "lines", interactive: false, radius: 13 };
+  const { geometry } = feature;
+  return geometry.kind === "point"
+    ? L.circleMarker(chart.place(geometry.at), options)
+    : outline(chart, feature, options);
 }
 
 /** Runs of legs with the payload on, or with it off. */

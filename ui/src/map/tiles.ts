@@ -1,5 +1,7 @@
 import L from "leaflet";
 import { api } from "../api/client";
+import type { Ground, MapSource } from "../api/generated";
+import type { Bytes } from "../api/transport";
 
 // A browser opens six connections to a host. Slow tiles must never leave an order waiting for one.
 const AT_ONCE = 3;
@@ -17,10 +19,13 @@ function runWaiting() {
   });
 }
 
-/** OpenStreetMap through the station's cache. A missing tile stays clear, so the graticule shows. */
-export class Tiles extends L.GridLayer {
-  constructor() {
-    super({ maxNativeZoom: 19, maxZoom: 22, className: "tiles" });
+/** Pictures that come through the station. A missing one stays clear, so what lies under it shows. */
+class Tiles extends L.GridLayer {
+  constructor(
+    private readonly fetch: (tile: string) => Promise<Bytes>,
+    options: L.GridLayerOptions,
+  ) {
+    super({ maxZoom: 22, ...options });
   }
 
   protected override createTile({ x, y, z }: L.Coords, done: L.DoneCallback): HTMLElement {
@@ -28,7 +33,7 @@ export class Tiles extends L.GridLayer {
     waiting.push(async () => {
       if (!tile.isConnected) return;
       try {
-        const picture = await createImageBitmap(new Blob([await api.tile(z, x, y)], { type: "image/png" }));
+        const picture = await createImageBitmap(new Blob([await this.fetch(`${z}/${x}/${y}`)]));
         Object.assign(tile, { width: picture.width, height: picture.height });
         tile.getContext("2d")?.drawImage(picture, 0, 0);
         picture.close();
@@ -40,4 +45,14 @@ export class Tiles extends L.GridLayer {
     setTimeout(runWaiting);
     return tile;
   }
+}
+
+export function sourceLayer(_: unknown, { id, kind, min_zoom, max_zoom }: MapSource): L.Layer {
+  // Only a drawn map may have its colours calmed or turned for the dark theme. Imagery must stay as it is.
+  const className = kind === "openstreetmap" ? "drawn-map" : "";
+  return new Tiles((tile) => api.tile(id, tile), { minZoom: min_zoom, maxNativeZoom: max_zoom, className });
+}
+
+export function hillshadeLayer(_: unknown, { name, digest }: Ground & { kind: "elevation" }): L.Layer {
+  return new Tiles((tile) => api.hillshade({ name, digest }, tile), { pane: "hillshade", maxNativeZoom: 16 });
 }

@@ -1,123 +1,97 @@
 import L from "leaflet";
-// After Leaflet, whose global it extends.
-import "@geoman-io/leaflet-geoman-free";
 import { Check, Undo2, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useState } from "react";
+import type { LatLon } from "../api/generated";
 import { Button } from "../components/Button";
-import { LEAST_VERTICES, onGlobe, shape } from "../lib/geometry";
+import { area, distance } from "../lib/format";
+import { samePlace } from "../lib/geometry";
+import { bearing, lengthOf, metresBetween, ringArea } from "../lib/measure";
 import type { Chart } from "../map/chart";
+import { label } from "../map/labels";
+import { snapper, type Snapped } from "../map/snap";
 import { t } from "../messages";
-import { addDrawn, pickTool, type DrawTool } from "../state/editor";
-import { isForPage } from "./keys";
+import { currentMission } from "../state/editor";
+import { addPlace, cancelSketch, DRAWS, finishSketch, isEnough, takeBack, useSketch, type Tool } from "../state/sketch";
 
-// Geoman only draws. Without this it would attach an editor to every layer on every map.
-L.PM.setOptIn(true);
+const OWN_REACH_PX = 8;
 
-const KINDS = { waypoint: "line", scan: "polygon", no_fly: "polygon", launch_site: "point" } as const;
+function followPointer(chart: Chart, onMove: (pointer: Snapped | null) => void) {
+  const { map } = chart;
+  let snap = snapper(chart, currentMission().features);
 
-interface Sketch {
-  cancel: () => void;
-  takeBack: () => void;
-  /** Keeps what was drawn, if it is enough for a shape, so that changing tools loses nothing. */
-  end: () => void;
-}
-
-function startSketch({ map }: Chart, tool: DrawTool, onCount: (count: number) => void): Sketch {
-  const kind = KINDS[tool];
-  const mode = kind === "line" ? "Line" : "Polygon";
-  let places: L.LatLng[] = [];
-
-  const events: L.LeafletEventHandlerFnMap = {
-    click: ({ latlng }) => {
-      if (kind !== "point") return;
-      places = [latlng];
-      pickTool(null);
-    },
-    "pm:drawstart": ({ workingLayer }) => {
-      workingLayer.on("pm:vertexadded pm:vertexremoved", () => {
-        places = [...((workingLayer as L.Polyline).getLatLngs() as L.LatLng[])];
-        onCount(places.length);
-      });
-    },
-    "pm:create": ({ layer }) => {
-      layer.remove();
-      pickTool(null);
-    },
-  };
-
-  map.on(events).getContainer().classList.add("drawing");
-  if (kind !== "point") {
-    map.pm.enableDraw(mode, {
-      snappable: false,
-      tooltips: false,
-      cursorMarker: false,
-      finishOn: "dblclick",
-      templineStyle: { className: "sketch" },
-      hintlineStyle: { className: "sketch hint" },
-    });
+  /** The sketch's own ends come first, since clicking them finishes it. */
+  function aim({ latlng, containerPoint, originalEvent }: L.LeafletMouseEvent): Snapped {
+    const { places } = useSketch.getState();
+    const own = [places.at(-1), places[0]].find(
+      (place) => place && map.latLngToContainerPoint(chart.place(place)).distanceTo(containerPoint) < OWN_REACH_PX,
+    );
+    return own ? { at: own, snapped: true } : snap(latlng, originalEvent);
   }
 
-  return {
-    cancel() {
-      places = [];
-      pickTool(null);
-    },
-    takeBack() {
-      // Geoman ends the drawing when its only vertex is taken back.
-      const draw = map.pm.Draw as unknown as Record<typeof mode, { _removeLastVertex: () => void }>;
-      if (places.length > 1) draw[mode]._removeLastVertex();
-    },
-    end() {
-      map.off(events).getContainer().classList.remove("drawing");
-      map.pm.disableDraw();
-      // A double click puts two vertices in one place.
-      const distinct = places.filter((place, index) => !places[index - 1]?.equals(place));
-      const geometry = shape(kind, [distinct.map(({ lat, lng }) => onGlobe(lat, lng))]);
-      if (geometry) addDrawn(tool, geometry);
-    },
+  const unlisten = chart.listen({
+    click: (event) => addPlace(aim(event).at),
+    mousemove: (event) => onMove(aim(event)),
+    mouseout: () => onMove(null),
+    zoomend: () => (snap = snapper(chart, currentMission().features)),
+  });
+  map.getContainer().classList.add("drawing");
+  return () => {
+    unlisten();
+    map.getContainer().classList.remove("drawing");
   };
 }
 
-/** Draws one shape for as long as it is mounted. */
-export function Drawing({ chart, tool }: { chart: Chart; tool: DrawTool }) {
-  const sketch = useRef<Sketch>(null);
-  const [count, setCount] = useState(0);
-  const kind = KINDS[tool];
-  const enough = count >= LEAST_VERTICES[kind];
+function sketchLayers(chart: Chart, tool: Tool, places: LatLon[], pointer: Snapped | null): L.Layer[] {
+  const style = (className: string) => ({ className, pane: "sketch", interactive: false });
+  const [first, last] = [places[0], places.at(-1)];
+  const layers: L.Layer[] = [L.polyline(places.map(chart.place), style("sketch"))];
+  if (pointer && first && last) {
+    const ahead = DRAWS[tool] === "polygon" ? [last, pointer.at, first] : [last, pointer.at];
+    layers.push(L.polyline(ahead.map(chart.place), style("sketch hint")));
+    const radius = metresBetween(first, pointer.at);
+    if (DRAWS[tool] === "circle") layers.push(L.circle(chart.place(first), { ...style("sketch box"), radius }));
+  }
+  if (pointer?.snapped) layers.push(label(chart.place(pointer.at), "snapped", ""));
+  return layers.concat(
+    places.map((place) => L.circleMarker(chart.place(place), { ...style("sketch dot"), radius: 4 })),
+  );
+}
 
-  useEffect(() => {
-    const started = startSketch(chart, tool, setCount);
-    sketch.current = started;
-    return started.end;
-  }, [chart, tool]);
+function reading(tool: Tool, places: LatLon[]): string {
+  const [from, to] = places.slice(-2);
+  if (!from || !to) return "";
+  const parts = [distance(lengthOf(places))];
+  if (tool === "measure") parts.push(`${bearing(from, to).toFixed(0)}${t.units.degrees}`);
+  if (places.length > 2 && (tool === "measure" || DRAWS[tool] === "polygon")) parts.push(area(ringArea(places)));
+  return parts.join(" · ");
+}
 
-  useEffect(() => {
-    const onKeyDown = (event: KeyboardEvent) => {
-      if (!isForPage(event)) return;
-      if (event.key === "Escape") sketch.current?.cancel();
-      else if (event.key === "Backspace" || (event.ctrlKey && event.key === "z")) sketch.current?.takeBack();
-      else if (event.key === "Enter" && enough && !(event.target instanceof HTMLButtonElement)) pickTool(null);
-    };
-    addEventListener("keydown", onKeyDown);
-    return () => removeEventListener("keydown", onKeyDown);
-  }, [enough]);
+/** The shape being drawn, its size, and the ways to end it. */
+export function Drawing({ chart, tool }: { chart: Chart; tool: Tool }) {
+  const places = useSketch((sketch) => sketch.places);
+  const [pointer, setPointer] = useState<Snapped | null>(null);
+  useEffect(() => followPointer(chart, setPointer), [chart]);
+  useEffect(() => chart.show(sketchLayers(chart, tool, places, pointer)), [chart, tool, places, pointer]);
+  const kind = DRAWS[tool];
+  const ahead = pointer && !samePlace(pointer.at, places.at(-1)) ? [...places, pointer.at] : places;
 
   return (
     <div className="floating drawing-bar">
-      <p>{t.tools.hints[kind]}</p>
-      {kind !== "point" && (
-        <>
-          <Button icon={Check} look="primary" disabled={!enough} onClick={() => pickTool(null)}>
-            {t.tools.finish}
-          </Button>
-          <Button icon={Undo2} disabled={count < 2} onClick={() => sketch.current?.takeBack()}>
-            {t.tools.takeBack}
-          </Button>
-        </>
+      {kind !== "point" && tool !== "measure" && (
+        <Button icon={Check} look="primary" disabled={!isEnough({ tool, places })} onClick={() => finishSketch()}>
+          {t.tools.finish}
+        </Button>
       )}
-      <Button icon={X} onClick={() => sketch.current?.cancel()}>
-        {t.tools.cancel}
+      {kind !== "point" && (
+        <Button icon={Undo2} disabled={places.length === 0} onClick={takeBack}>
+          {t.tools.takeBack}
+        </Button>
+      )}
+      <Button icon={X} onClick={cancelSketch}>
+        {tool === "measure" ? t.app.close : t.tools.cancel}
       </Button>
+      <p>{t.tools.hints[tool === "measure" || tool === "hole" ? tool : kind]}</p>
+      <output>{reading(tool, ahead)}</output>
     </div>
   );
 }

@@ -1,57 +1,29 @@
-import { BookOpen, ChevronDown, Download, FilePlus, FolderOpen, Import, Redo2, Save, Undo2 } from "lucide-react";
-import { useState } from "react";
+import { Backpack, BookOpen, Download, FilePlus, FolderOpen, Import, Library, Redo2, Save, Undo2 } from "lucide-react";
 import { Button, IconButton } from "../components/Button";
 import { Field } from "../components/Field";
 import { t } from "../messages";
 import { edit, isUnsaved, redo, undo, useEditor } from "../state/editor";
-import { usePreview } from "../state/preview";
-import { addFromFile, exportPlan, newMission, openMission, openSample, PLAN_ENDINGS, saveMission } from "./files";
+import { useSketch } from "../state/sketch";
+import { showExport } from "./ExportDialog";
+import { showFieldPack } from "./FieldPackDialog";
+import { addFromFile, newMission, openMission, openSample, saveMission } from "./files";
+import { showLibrary } from "./LibraryDialog";
 
 const ACTIONS = [
-  [t.files.new, FilePlus, newMission],
-  [t.files.sample, BookOpen, openSample],
-  [t.files.open, FolderOpen, openMission],
-  [t.files.add, Import, addFromFile],
-  [t.files.save, Save, saveMission],
+  ["new", FilePlus, newMission],
+  ["sample", BookOpen, openSample],
+  ["open", FolderOpen, openMission],
+  ["add", Import, addFromFile],
+  ["save", Save, saveMission],
+  ["library", Library, showLibrary],
+  ["export", Download, showExport],
+  ["field", Backpack, showFieldPack],
 ] as const;
-
-function ExportMenu() {
-  const [open, setOpen] = useState(false);
-  const { unplannable } = usePreview();
-  return (
-    <div
-      className="menu"
-      onBlur={({ currentTarget, relatedTarget }) => setOpen(open && currentTarget.contains(relatedTarget))}
-      onKeyDown={({ key }) => key === "Escape" && setOpen(false)}
-    >
-      <Button icon={Download} look="quiet" aria-expanded={open} disabled={unplannable} onClick={() => setOpen(!open)}>
-        {t.files.export}
-        <ChevronDown />
-      </Button>
-      {open && (
-        <div className="floating">
-          {PLAN_ENDINGS.map((ending) => (
-            <Button
-              key={ending}
-              look="quiet"
-              onClick={() => {
-                setOpen(false);
-                exportPlan(ending);
-              }}
-            >
-              {t.files.formats[ending]}
-            </Button>
-          ))}
-        </div>
-      )}
-    </div>
-  );
-}
 
 export function FileBar() {
   const { past, present, future } = useEditor((state) => state.history);
   const unsaved = useEditor(isUnsaved);
-  const drawing = useEditor((state) => state.tool !== null);
+  const drawing = useSketch(({ tool }) => tool !== null);
   return (
     <div className="file-bar">
       <Field
@@ -62,13 +34,12 @@ export function FileBar() {
         text={present.name}
         onCommit={(name) => edit((mission) => ({ ...mission, name }))}
       />
-      {ACTIONS.map(([label, icon, action]) => (
-        <Button key={label} icon={icon} look="quiet" onClick={action}>
-          {label}
+      {ACTIONS.map(([name, icon, action]) => (
+        <Button key={name} icon={icon} look="quiet" aria-label={t.files[name]} title={t.files[name]} onClick={action}>
+          <span>{t.files[name]}</span>
         </Button>
       ))}
-      <ExportMenu />
-      <span className="save-state muted">{unsaved && t.files.notSaved}</span>
+      <span className="save-state muted clip">{unsaved && t.files.notSaved}</span>
       <IconButton icon={Undo2} label={t.tools.undo} disabled={drawing || past.length === 0} onClick={undo} />
       <IconButton icon={Redo2} label={t.tools.redo} disabled={drawing || future.length === 0} onClick={redo} />
     </div>

@@ -1,46 +1,43 @@
-import L from "leaflet";
-import { MousePointer2, Search } from "lucide-react";
-import { Fragment, useEffect, useMemo, useState, type SyntheticEvent } from "react";
+import type L from "leaflet";
+import { Fragment, useEffect, useMemo } from "react";
 import type { Feature } from "../api/generated";
-import { Button } from "../components/Button";
-import { insertVertex, missionVertices, moveVertex } from "../lib/geometry";
-import { parsePosition } from "../lib/parse";
-import type { Chart } from "../map/chart";
-import { handles } from "../map/handles";
+import { missionVertices } from "../lib/geometry";
+import { pick } from "../lib/picking";
+import { locate, type Chart } from "../map/chart";
 import { label } from "../map/labels";
 import { MapView } from "../map/MapView";
-import { pathLayer, plannedLayer, shapeLayer, sortieLabel } from "../map/shapes";
+import { glowLayer, pathLayer, plannedLayer, shapeLayer, sortieLabel } from "../map/shapes";
 import { useLayers } from "../map/useLayers";
-import { t } from "../messages";
-import {
-  currentMission,
-  editGeometry,
-  markPlace,
-  pickTool,
-  remove,
-  select,
-  useEditor,
-  useMission,
-} from "../state/editor";
+import { currentMission, selectFeatures, useEditor, useMission, useSettings } from "../state/editor";
+import { point, usePointing } from "../state/pointer";
 import { usePreview } from "../state/preview";
+import { useSketch } from "../state/sketch";
 import { Drawing } from "./Drawing";
-import { USE_ICONS } from "./icons";
+import { followSelection } from "./reshape";
+import { GoTo, Tools } from "./Tools";
 
 const MOST_LABELS = 40;
+const POINTING_REACH_PX = 14;
 
 function selectableLayer(chart: Chart, feature: Feature): L.Layer {
-  return shapeLayer(chart, feature).on("click", () => select({ feature: currentMission().features.indexOf(feature) }));
+  return shapeLayer(chart, feature).on("click", ({ originalEvent }) => {
+    const index = currentMission().features.indexOf(feature);
+    selectFeatures(pick(useEditor.getState().selection.features, index, originalEvent, Number));
+  });
 }
 
 function Shapes({ chart }: { chart: Chart }) {
-  useLayers(chart, useMission().features, selectableLayer);
+  const { features } = useMission();
+  const selected = useEditor(({ selection }) => selection.features);
+  useLayers(chart, features, selectableLayer);
+  useLayers(chart, selected.length > 1 ? selected.flatMap((index) => features[index] ?? []) : [], glowLayer);
   return null;
 }
 
 function Sorties({ chart }: { chart: Chart }) {
   const { preview, pending } = usePreview();
   const tracks = useMemo(() => preview?.sorties.map(({ track }) => track) ?? [], [preview]);
-  const picked = useEditor(({ highlight }) => (highlight === null ? undefined : tracks[highlight]));
+  const picked = usePointing(({ sortie }) => (sortie === null ? undefined : tracks[sortie]));
   useLayers(chart, tracks, plannedLayer);
   useLayers(chart, tracks.length > MOST_LABELS ? [] : tracks, sortieLabel);
   useEffect(() => picked && chart.show([pathLayer(chart, picked.points, picked.aircraft, "picked")]), [chart, picked]);
@@ -48,52 +45,19 @@ function Sorties({ chart }: { chart: Chart }) {
   return null;
 }
 
-/** Follows the store itself, because the handle in the user's hand must outlive the edits that it makes. */
-function followSelection(chart: Chart) {
-  const group = L.layerGroup().addTo(chart.map);
-  let held = false;
-
-  function draw() {
-    if (held) return;
-    group.clearLayers();
-    const { selection, history } = useEditor.getState();
-    const geometry = selection && history.present.features[selection.feature]?.geometry;
-    if (!geometry) return;
-    const { feature } = selection;
-    const markers = handles(chart, geometry, selection.vertex, {
-      pick: (vertex) => select({ feature, vertex }),
-      insert: (path, gesture) => editGeometry(feature, (shape) => insertVertex(shape, path), gesture),
-      move: (path, to, gesture) => editGeometry(feature, (shape) => moveVertex(shape, path, to), gesture),
-      remove: (vertex) => remove({ feature, vertex }),
-      dragging: (now) => {
-        chart.map.getContainer().classList.toggle("reshaping", now);
-        if (now) held = true;
-        // After the click that ends a drag, which may land on the map.
-        else setTimeout(release);
-      },
-    });
-    for (const marker of markers) group.addLayer(marker);
-  }
-
-  function release() {
-    held = false;
-    draw();
-  }
-
-  function deselect() {
-    if (!held) select(null);
-  }
-
-  const events = { moveend: draw, click: deselect };
-  const unsubscribe = useEditor.subscribe(({ selection, history }, before) => {
-    if (selection !== before.selection || history !== before.history) draw();
-  });
-  chart.map.on(events);
-  draw();
-  return () => {
-    unsubscribe();
-    chart.map.off(events).removeLayer(group);
-  };
+/** Tells the height profile where the pointer is, and shows where the profile's own cursor stands. */
+function ProfileLink({ chart }: { chart: Chart }) {
+  const place = usePointing(({ onProfile }) => onProfile);
+  useEffect(() => (place ? chart.show([label(chart.place(place), "cursor", "")]) : undefined), [chart, place]);
+  useEffect(() => {
+    const { map } = chart;
+    const mousemove = ({ latlng, containerPoint, originalEvent }: L.LeafletMouseEvent) => {
+      const reach_m = latlng.distanceTo(map.containerPointToLatLng(containerPoint.add([POINTING_REACH_PX, 0])));
+      point({ onMap: originalEvent.buttons ? null : { at: locate(latlng), reach_m } });
+    };
+    return chart.listen({ mousemove, mouseout: () => point({ onMap: null }) });
+  }, [chart]);
+  return null;
 }
 
 function Camera({ chart }: { chart: Chart }) {
@@ -106,65 +70,15 @@ function Camera({ chart }: { chart: Chart }) {
   return null;
 }
 
-function Tools() {
-  const tool = useEditor((state) => state.tool);
-  return (
-    <div className="floating tools" role="toolbar" aria-label={t.tools.title}>
-      <Button icon={MousePointer2} look="quiet" aria-pressed={tool === null} onClick={() => pickTool(null)}>
-        {t.tools.select}
-      </Button>
-      {(["waypoint", "scan", "no_fly", "launch_site"] as const).map((name) => (
-        <Button
-          key={name}
-          icon={USE_ICONS[name]}
-          look="quiet"
-          aria-pressed={tool === name}
-          onClick={() => pickTool(name)}
-        >
-          {t.tools[name]}
-        </Button>
-      ))}
-    </div>
-  );
-}
-
-function GoTo() {
-  const [text, setText] = useState("");
-  const [refused, setRefused] = useState(false);
-  const go = (event: SyntheticEvent) => {
-    event.preventDefault();
-    const place = parsePosition(text);
-    setRefused(!place);
-    if (place) markPlace(place);
-  };
-  return (
-    <form className="floating go-to" onSubmit={go}>
-      <Search />
-      <input
-        name="go-to"
-        value={text}
-        autoComplete="off"
-        aria-label={t.map.goTo}
-        placeholder={t.map.goTo}
-        onChange={({ target }) => setText(target.value)}
-        onBlur={() => setRefused(false)}
-      />
-      {refused && (
-        <p className="refusal" role="alert">
-          {t.fields.notPosition}
-        </p>
-      )}
-    </form>
-  );
-}
-
 export function PlanMap() {
-  const tool = useEditor((state) => state.tool);
+  const tool = useSketch((sketch) => sketch.tool);
+  const { ground } = useSettings();
   return (
-    <MapView extent={() => missionVertices(currentMission())}>
+    <MapView ground={ground} extent={() => missionVertices(currentMission())}>
       {(chart, turn) => (
         <>
           <Camera chart={chart} />
+          <ProfileLink chart={chart} />
           <Fragment key={turn}>
             <Shapes chart={chart} />
             <Sorties chart={chart} />

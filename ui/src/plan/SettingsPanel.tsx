@@ -1,86 +1,39 @@
 import { Mountain } from "lucide-react";
-import type { ReactNode } from "react";
-import type { AircraftProfile, Ground, Limits } from "../api/generated";
+import type { Ground, Limits } from "../api/generated";
 import { Button } from "../components/Button";
 import { Choice } from "../components/Choice";
-import { NumberField } from "../components/Field";
+import { Group } from "../components/Group";
+import { Numbers, type Specs } from "../components/Numbers";
 import { t } from "../messages";
-import { editSettings, useMission } from "../state/editor";
+import { editSettings, useSettings } from "../state/editor";
 import { loadElevation } from "./files";
+import { SensorsField } from "./FleetPanel";
+import { PayloadFields } from "./PayloadFields";
 
-const { m, mPerS, mPerS2, min, s, percent } = t.units;
-
-type Key = keyof typeof t.settings.names;
-
-/** `per` is how many of the model's units make one of those shown. Ranges are the planner's to judge. */
-interface Spec {
-  unit?: string;
-  whole?: boolean;
-  per?: number;
-}
-
-const FLIGHT = {
-  altitude_m: { unit: m },
-  speed_m_s: { unit: mPerS },
-  spacing_m: { unit: m },
-} satisfies Partial<Record<Key, Spec>>;
-
-const PROFILE: Record<keyof AircraftProfile, Spec> = {
-  endurance_s: { unit: min, per: 60 },
-  turn_radius_m: { unit: m },
-  tank_l: {},
-  swap_s: { unit: s },
-  top_speed_m_s: { unit: mPerS },
-  acceleration_m_s2: { unit: mPerS2 },
-  climb_m_s: { unit: mPerS },
-  descent_m_s: { unit: mPerS },
-  max_mission_items: { whole: true },
+const LIMITS: Required<Specs<Limits>> = {
+  ceiling_m: "length",
+  clearance_m: "length",
+  zone_margin_m: "length",
+  separation_m: "length",
+  reserve_percent: "percent",
+  wind_m_s: "speed",
 };
 
-const LIMITS: Record<keyof Limits, Spec> = {
-  wind_m_s: { unit: mPerS },
-  ceiling_m: { unit: m },
-  clearance_m: { unit: m },
-  zone_margin_m: { unit: m },
-  separation_m: { unit: m },
-  reserve_percent: { unit: percent },
-};
-
-interface NumbersProps<K extends Key> {
-  specs: Record<K, Spec>;
-  values: Record<NoInfer<K>, number>;
-  onChange: (change: Partial<Record<K, number>>) => void;
-}
-
-function Numbers<K extends Key>({ specs, values, onChange }: NumbersProps<K>) {
-  return (Object.entries(specs) as [K, Spec][]).map(([key, { per = 1, ...spec }]) => (
-    <NumberField
-      key={key}
-      name={key}
-      label={t.settings.names[key]}
-      value={values[key] / per}
-      onChange={(value) => onChange({ [key]: value * per } as Partial<Record<K, number>>)}
-      {...spec}
-    />
-  ));
-}
-
-function Group({ title, open, children }: { title: string; open?: boolean; children: ReactNode }) {
-  return (
-    <details open={open}>
-      <summary>{title}</summary>
-      {children}
-    </details>
-  );
-}
-
-export const stateFlatGround = () => editSettings({ ground: { kind: "flat" } });
+export const setGround = (kind: "flat" | "tiles") => editSettings({ ground: { kind } });
 
 function GroundChoice({ ground }: { ground: Ground }) {
-  const { flat, flatHint, file, noFile, otherFile } = t.settings.ground;
+  const { kinds, file, noFile, otherFile } = t.settings.ground;
   return (
     <>
-      <Choice name="ground" label={flat} hint={flatHint} checked={ground.kind === "flat"} onChange={stateFlatGround} />
+      {(["flat", "tiles"] as const).map((kind) => (
+        <Choice
+          key={kind}
+          name="ground"
+          {...kinds[kind]}
+          checked={ground.kind === kind}
+          onChange={() => setGround(kind)}
+        />
+      ))}
       <Choice
         name="ground"
         label={file}
@@ -98,40 +51,66 @@ function GroundChoice({ ground }: { ground: Ground }) {
 }
 
 export function SettingsPanel() {
-  const { settings } = useMission();
-  const { fleet, limits } = settings;
+  const settings = useSettings();
+  const { payload, needs, wind, limits } = settings;
+  // What the payload decides is not offered twice.
+  const setsHeight = payload.kind === "survey" && payload.ground_resolution_cm !== null;
+  const setsSpacing = payload.kind === "survey" || payload.kind === "spray";
   return (
     <div className="settings">
       <Group title={t.settings.flight} open>
-        <Numbers specs={FLIGHT} values={settings} onChange={editSettings} />
-        <Choice
-          type="checkbox"
-          label={t.settings.repeatable}
-          hint={t.settings.repeatableHint}
-          checked={settings.repeatable}
-          onChange={({ target }) => editSettings({ repeatable: target.checked })}
+        <Numbers
+          of={settings}
+          specs={{
+            ...(!setsHeight && { altitude_m: "length" }),
+            speed_m_s: "speed",
+            ...(!setsSpacing && { spacing_m: "length" }),
+          }}
+          onChange={editSettings}
         />
+      </Group>
+      <Group title={t.payload.title} open>
+        <PayloadFields />
       </Group>
       <Group title={t.settings.ground.title} open>
         <GroundChoice ground={settings.ground} />
       </Group>
-      {fleet.map((group, index) => (
-        <Group key={index} title={t.settings.profile}>
-          <Numbers
-            specs={PROFILE}
-            values={group.profile}
-            onChange={(change) =>
-              editSettings({ fleet: fleet.with(index, { ...group, profile: { ...group.profile, ...change } }) })
-            }
-          />
-        </Group>
-      ))}
-      <Group title={t.settings.limits}>
+      <Group title={t.settings.wind}>
         <Numbers
-          specs={LIMITS}
-          values={limits}
-          onChange={(change) => editSettings({ limits: { ...limits, ...change } })}
+          of={wind}
+          specs={{
+            speed_m_s: { quantity: "speed", label: t.settings.windSpeed },
+            from_deg: { quantity: "angle", range: [0, 360] },
+          }}
+          onChange={(wind) => editSettings({ wind })}
         />
+      </Group>
+      <Group title={t.settings.limits}>
+        <Numbers of={limits} specs={LIMITS} onChange={(limits) => editSettings({ limits })} />
+      </Group>
+      <Group title={t.settings.needs}>
+        <SensorsField
+          label={t.fleet.sensors}
+          sensors={needs.sensors}
+          onChange={(sensors) => editSettings({ needs: { ...needs, sensors } })}
+        />
+        <Numbers
+          of={needs}
+          specs={{
+            min_cpu_cores: "count",
+            alarm_temp: { quantity: "temperature", range: [-50, 2000], unset: t.settings.noAlarm },
+          }}
+          onChange={(needs) => editSettings({ needs })}
+        />
+        {payload.kind !== "spray" && (
+          <Choice
+            type="checkbox"
+            label={t.settings.repeatable}
+            hint={t.settings.repeatableHint}
+            checked={settings.repeatable}
+            onChange={({ target }) => editSettings({ repeatable: target.checked })}
+          />
+        )}
       </Group>
     </div>
   );

@@ -1,13 +1,14 @@
 import type { Preview, SortiePreview } from "../api/generated";
 import { colourClass } from "../lib/colours";
-import { distance, duration, percent } from "../lib/format";
+import { byName, distance, duration, percent } from "../lib/format";
 import { t } from "../messages";
-import { showPlaces, useEditor } from "../state/editor";
+import { showPlaces } from "../state/editor";
+import { point } from "../state/pointer";
 
 const STEPS_MIN = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440];
 const MOST_TICKS = 7;
 
-const highlight = (index: number | null) => useEditor.setState({ highlight: index });
+const highlight = (index: number | null) => point({ sortie: index });
 
 function Bar({ sortie, index, total }: { sortie: SortiePreview; index: number; total: number }) {
   const { points, aircraft, sortie: number } = sortie.track;
@@ -25,25 +26,24 @@ function Bar({ sortie, index, total }: { sortie: SortiePreview; index: number; t
       className="bar clip"
       style={{ left: `${(100 * start) / total}%`, width: `${(100 * (end - start)) / total}%` }}
       title={details}
-      aria-label={details}
       onClick={() => showPlaces(points)}
       onPointerEnter={() => highlight(index)}
+      onFocus={() => highlight(index)}
+      onBlur={() => highlight(null)}
       onPointerLeave={() => highlight(null)}
     >
-      <b>{number}</b> {duration(end - start)}
+      <b>{number}</b> {duration(end - start)} · {percent(sortie.battery_percent)}
     </button>
   );
 }
 
 /** Each aircraft's sorties against mission time. The gaps are battery swaps and waits. */
 export function Timeline({ preview: { sorties, duration_s } }: { preview: Preview }) {
-  const fleet = [...new Set(sorties.map(({ track }) => track.aircraft))].sort((a, b) =>
-    a.localeCompare(b, t.locale, { numeric: true }),
-  );
+  const fleet = [...new Set(sorties.map(({ track }) => track.aircraft))].sort(byName);
   const step = 60 * (STEPS_MIN.find((minutes) => duration_s / (60 * minutes) < MOST_TICKS) ?? duration_s / 60);
   const ticks = Array.from({ length: Math.floor((0.95 * duration_s) / step) + 1 }, (_, index) => index * step);
   return (
-    <div className="timeline" role="group" aria-label={t.plan.timeline}>
+    <div className="timeline" role="group" aria-label={t.plan.views.timeline}>
       {fleet.map((aircraft) => (
         <div key={aircraft} className={`lane ${colourClass(aircraft)}`}>
           <b>{aircraft}</b>

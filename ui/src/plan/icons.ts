@@ -3,23 +3,30 @@ import {
   CircleDashed,
   Fence,
   LandPlot,
+  OctagonX,
   Orbit,
   RadioTower,
-  Waypoints,
   Route,
+  Ruler,
+  Scissors,
   Target,
+  UtilityPole,
   type LucideIcon,
 } from "lucide-react";
 import type { Use } from "../lib/roles";
+import type { Tool } from "../state/sketch";
 
-export const USE_ICONS: Record<Use, LucideIcon> = {
+export const ICONS: Record<Use | Tool, LucideIcon> = {
   scan: LandPlot,
-  orbit: Orbit,
-  corridor: Waypoints,
-  obstacle: RadioTower,
   waypoint: Route,
-  no_fly: Ban,
+  corridor: UtilityPole,
+  orbit: Orbit,
+  no_fly: OctagonX,
+  circle: Ban,
+  obstacle: RadioTower,
   fence: Fence,
   launch_site: Target,
   unused: CircleDashed,
+  hole: Scissors,
+  measure: Ruler,
 };

@@ -1,31 +1,27 @@
 import { create } from "zustand";
-import type { Feature, Geometry, LatLon, Mission, Settings } from "../api/generated";
-import { missionVertices, removeVertex, type VertexPath } from "../lib/geometry";
+import type { Feature, Geometry, LatLon, Mission, Settings, Vertex } from "../api/generated";
+import { changeVertices, missionVertices, type VertexPath } from "../lib/geometry";
 import { back, begin, forward, record, type History } from "../lib/history";
-import { roleFor } from "../lib/roles";
 import { t } from "../messages";
 import { notify } from "./notices";
 
-export type DrawTool = "waypoint" | "scan" | "no_fly" | "launch_site";
-
+/** Shapes by their index. Vertices are selected only within a single shape. */
 export interface Selection {
-  feature: number;
-  vertex?: VertexPath;
+  features: number[];
+  vertices: VertexPath[];
 }
+
+export const NOTHING: Selection = { features: [], vertices: [] };
 
 interface Editor {
   history: History<Mission>;
-  /** The versions that can be had again from a file or a button. */
+  /** The versions that can be had again from a file, the library or a button. */
   kept: WeakSet<Mission>;
-  /** The version last written to a file. */
-  saved: Mission | null;
-  selection: Selection | null;
-  /** Without one, clicks select. */
-  tool: DrawTool | null;
+  selection: Selection;
   /** Where the map was last asked to go. A marked place gets a pin. */
   focus: { places: LatLon[]; marked: boolean };
-  /** The sortie that the pointer is on in the timeline. */
-  highlight: number | null;
+  /** Counts saves, since `kept` changes in place. */
+  saves: number;
 }
 
 // Nothing is rendered from the store until `startEditing` has filled it.
@@ -33,24 +29,35 @@ export const useEditor = create<Editor>(() => ({}) as Editor);
 
 export const currentMission = () => useEditor.getState().history.present;
 export const useMission = () => useEditor(({ history }) => history.present);
-export const isUnsaved = ({ history, kept, saved }: Editor) => history.present !== saved && !kept.has(history.present);
+export const useSettings = () => useEditor(({ history }) => history.present.settings);
+export const isUnsaved = ({ history, kept }: Editor) => !kept.has(history.present);
+
+/** The index of the selected shape, if just one is. */
+export const onlyIndex = ({ selection }: Editor) =>
+  selection.features.length === 1 ? selection.features[0] : undefined;
+export const onlyFeature = (editor: Editor) => editor.history.present.features[onlyIndex(editor) ?? -1];
 
 export function startEditing(mission: Mission, kept: boolean) {
   useEditor.setState({
     history: begin(mission),
     kept: new WeakSet(kept ? [mission] : []),
-    saved: null,
-    selection: null,
-    tool: null,
+    selection: NOTHING,
     focus: { places: missionVertices(mission), marked: false },
-    highlight: null,
+    saves: 0,
   });
 }
 
-export const select = (selection: Selection | null) => useEditor.setState({ selection });
-export const pickTool = (tool: DrawTool | null) => useEditor.setState(tool ? { tool, selection: null } : { tool });
+export function noteSaved(mission: Mission) {
+  useEditor.setState(({ kept, saves }) => ({ kept: kept.add(mission), saves: saves + 1 }));
+}
+
+export const selectFeatures = (features: number[]) => useEditor.setState({ selection: { features, vertices: [] } });
 export const showPlaces = (places: LatLon[]) => useEditor.setState({ focus: { places, marked: false } });
 export const markPlace = (place: LatLon) => useEditor.setState({ focus: { places: [place], marked: true } });
+
+export function selectVertices(vertices: VertexPath[]) {
+  useEditor.setState(({ selection }) => ({ selection: { ...selection, vertices } }));
+}
 
 export function edit(change: (mission: Mission) => Mission, gesture?: symbol) {
   useEditor.setState(({ history }) => ({ history: record(history, change(history.present), gesture) }));
@@ -58,8 +65,8 @@ export function edit(change: (mission: Mission) => Mission, gesture?: symbol) {
 
 /** Puts another mission in place of the open one, as a step that can be undone. */
 export function replaceMission(mission: Mission) {
-  useEditor.getState().kept.add(mission);
-  useEditor.setState({ selection: null, tool: null });
+  noteSaved(mission);
+  selectFeatures([]);
   edit(() => mission);
   showPlaces(missionVertices(mission));
 }
@@ -70,7 +77,7 @@ function travel(step: (history: History<Mission>) => History<Mission>) {
   const [before, after] = [from.present.features, history.present.features];
   // A vertex's index may mean another vertex now, and a feature's another feature.
   const sameList = before.length === after.length;
-  useEditor.setState({ history, selection: selection && sameList ? { feature: selection.feature } : null });
+  useEditor.setState({ history, selection: sameList ? { ...selection, vertices: [] } : NOTHING });
   const common = new Set(before);
   const replaced = !after.some((feature) => common.has(feature)) && from.present.settings !== history.present.settings;
   if (replaced) showPlaces(missionVertices(history.present));
@@ -79,51 +86,46 @@ function travel(step: (history: History<Mission>) => History<Mission>) {
 export const undo = () => travel(back);
 export const redo = () => travel(forward);
 
-export function editSettings(change: Partial<Settings>) {
-  edit((mission) => ({ ...mission, settings: { ...mission.settings, ...change } }));
+export function editSettings(change: Partial<Settings>, gesture?: symbol) {
+  edit((mission) => ({ ...mission, settings: { ...mission.settings, ...change } }), gesture);
 }
 
-export function editFeatures(change: (feature: Feature, index: number) => Feature, gesture?: symbol) {
+export function editFeatures(indices: number[], change: (feature: Feature) => Feature, gesture?: symbol) {
+  const chosen = new Set(indices);
   edit((mission) => {
-    const features = mission.features.map(change);
+    const features = mission.features.map((feature, index) => (chosen.has(index) ? change(feature) : feature));
     return features.every((feature, index) => feature === mission.features[index]) ? mission : { ...mission, features };
   }, gesture);
 }
 
-export function editFeature(index: number, change: (feature: Feature) => Feature, gesture?: symbol) {
-  editFeatures((feature, at) => (at === index ? change(feature) : feature), gesture);
-}
-
 export function editGeometry(index: number, change: (geometry: Geometry) => Geometry, gesture?: symbol) {
-  editFeature(index, (feature) => ({ ...feature, geometry: change(feature.geometry) }), gesture);
+  editFeatures([index], (feature) => ({ ...feature, geometry: change(feature.geometry) }), gesture);
 }
 
-export function addFeatures(added: Feature[]) {
-  edit((mission) => ({ ...mission, features: mission.features.concat(added) }));
+export function editVertices(index: number, paths: VertexPath[], change: (vertex: Vertex) => Vertex) {
+  editGeometry(index, (geometry) => changeVertices(geometry, paths, change));
 }
 
-export function addDrawn(tool: DrawTool, geometry: Geometry) {
-  const taken = new Set(currentMission().features.map(({ name }) => name));
-  let number = 1;
-  while (taken.has(t.shapes.numbered(t.tools[tool], number))) number++;
-  addFeatures([{ name: t.shapes.numbered(t.tools[tool], number), notes: "", geometry, role: roleFor(tool) }]);
-  if (!useEditor.getState().tool) select({ feature: currentMission().features.length - 1 });
+export function addFeatures(added: Feature[], gesture?: symbol) {
+  edit((mission) => ({ ...mission, features: mission.features.concat(added) }), gesture);
 }
 
-/** Deletes a vertex, or the whole shape if no vertex is named. */
-export function remove({ feature: index, vertex }: Selection) {
+/** Deletes the vertices, or the whole shapes if no vertex is named. */
+export function remove({ features, vertices }: Selection) {
+  const [index = -1] = features;
   const geometry = currentMission().features[index]?.geometry;
   if (!geometry) return;
-  if (!vertex || geometry.kind === "point") {
-    select(null);
-    edit((mission) => ({ ...mission, features: mission.features.filter((_, at) => at !== index) }));
+  if (vertices.length === 0 || geometry.kind === "point") {
+    const gone = new Set(features);
+    selectFeatures([]);
+    edit((mission) => ({ ...mission, features: mission.features.filter((_, at) => !gone.has(at)) }));
     return;
   }
-  const smaller = removeVertex(geometry, vertex);
+  const smaller = changeVertices(geometry, vertices, () => null);
   if (smaller === geometry) {
     notify({ tone: "warning", topic: "edit", title: t.shapes.tooFewVertices });
     return;
   }
-  select({ feature: index });
+  selectFeatures([index]);
   editGeometry(index, () => smaller);
 }

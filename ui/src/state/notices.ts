@@ -9,25 +9,9 @@ export interface Notice {
   topic: string;
 }
 
-export interface Question {
-  title: string;
-  body: string;
-  /** Cancelling is always offered as well, and is the default. */
-  choices: { label: string; danger?: boolean }[];
-  /** Whether it concerns real aircraft, where it concerns aircraft at all. */
-  live?: boolean | null;
-}
-
-interface Notices {
-  notices: Notice[];
-  /** The first is on screen. */
-  questions: (Question & { id: number; answer: (choice: number | null) => void })[];
-}
-
 const BRIEF_MS = 4000;
-let asked = 0;
 
-export const useNotices = create<Notices>(() => ({ notices: [], questions: [] }));
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
 function drop(unwanted: (notice: Notice) => boolean) {
   useNotices.setState(({ notices }) => ({ notices: notices.filter((notice) => !unwanted(notice)) }));
@@ -52,18 +36,7 @@ export function attempt(topic: string, title: string, action: () => Promise<unkn
   action().catch((error: unknown) => notifyFailure(topic, title, error));
 }
 
-/** The index of the user's choice, or null if they cancel. */
-export function ask(question: Question): Promise<number | null> {
-  const id = ++asked;
-  return new Promise((resolve) => {
-    const answer = (choice: number | null) => {
-      useNotices.setState(({ questions }) => ({ questions: questions.filter((open) => open.id !== id) }));
-      resolve(choice);
-    };
-    useNotices.setState(({ questions }) => ({ questions: [...questions, { ...question, id, answer }] }));
-  });
-}
-
-export async function confirmDanger(text: { title: string; body: string; action: string }, live?: boolean | null) {
-  return (await ask({ ...text, live, choices: [{ label: text.action, danger: true }] })) !== null;
+/** Says that something was done, with whatever the user should know about it. */
+export function notifyDone(topic: string, title: string, notes: string[] = []) {
+  notify(notes.length > 0 ? { tone: "warning", topic, title, details: notes } : { tone: "success", topic, title });
 }

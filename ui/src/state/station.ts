@@ -1,8 +1,8 @@
 import { create } from "zustand";
 import { transport } from "../api/client";
-import type { DatabaseStatus, Event, Job, TaskRow, Trail, Worker } from "../api/generated";
+import type { Alert, DatabaseStatus, Event, Job, TaskRow, Trail, Worker } from "../api/generated";
 
-export type Screen = "plan" | "fly" | "connection";
+export type Screen = "plan" | "fly" | "board" | "health" | "settings";
 
 interface Station {
   screen: Screen;
@@ -15,6 +15,8 @@ interface Station {
   jobs: Job[];
   tasks: TaskRow[];
   workers: Worker[];
+  /** Those that nobody has acknowledged. */
+  alerts: Alert[];
   /** Flying workers of whom nothing new has been heard, although their leases may still hold. */
   quiet: string[];
 }
@@ -30,14 +32,18 @@ export const useStation = create<Station>(() => ({
   jobs: [],
   tasks: [],
   workers: [],
+  alerts: [],
   quiet: [],
 }));
 
 export const showScreen = (screen: Screen) => useStation.setState({ screen });
 export const showJob = (jobId: number) => useStation.setState({ jobId, screen: "fly" });
 export const boardIsCurrent = ({ lost, database }: Station) => !lost && database.state === "ready";
-export const shownJob = ({ jobs, jobId }: Station) => jobs.find((job) => job.id === jobId) ?? jobs[0];
-export const isOver = (job: Job) => job.state !== "ready" && job.state !== "in_progress";
+export const isOver = ({ state }: Job) => state === "completed" || state === "failed" || state === "cancelled";
+export const isComing = ({ state }: Job) => state === "created" || state === "preparing";
+
+export const shownJob = ({ jobs, jobId }: Station) =>
+  jobs.find((job) => job.id === jobId) ?? jobs.find((job) => !isComing(job)) ?? jobs.at(-1);
 
 /** Why a worker's figures cannot be trusted, if they cannot. */
 export function staleness(station: Station, worker: Worker): "lost" | "link" | "stale" | null {
@@ -89,6 +95,9 @@ function apply(event: Event) {
       hear(event.workers);
       useStation.setState({ workers: event.workers });
       noteQuiet();
+      break;
+    case "alerts":
+      useStation.setState({ alerts: event.alerts });
       break;
     case "trails":
       for (const listener of trailListeners) listener(event.trails);
