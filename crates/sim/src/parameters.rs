@@ -68,6 +68,8 @@ impl Parameters {
                 ("GF_MAX_VER_DIST", 0.0),
                 ("MPC_Z_V_AUTO_UP", climb_m_s),
                 ("MPC_Z_V_AUTO_DN", descent_m_s),
+                ("MPC_Z_VEL_MAX_UP", climb_m_s),
+                ("MPC_Z_VEL_MAX_DN", descent_m_s),
                 ("TRIG_MODE", if setup.camera { 4.0 } else { 0.0 }),
                 ("MNT_MODE_IN", if setup.camera { 4.0 } else { -1.0 }),
             ],

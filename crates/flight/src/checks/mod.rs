@@ -14,7 +14,7 @@ pub struct Check {
     pub verdict: Verdict,
     /// Why, in an operator's words.
     pub reason: String,
-    /// What would mend it. Nothing is changed until each is passed to `Vehicle::apply`.
+    /// What would mend it, in order. Nothing is changed until each is passed to `Vehicle::apply`.
     pub changes: Vec<ParameterChange>,
 }
 

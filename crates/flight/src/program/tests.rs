@@ -129,6 +129,7 @@ fn a_photo_waits_for_its_aim_and_ardupilot_is_reminded_of_a_heading_on_each_leg(
         (1001, -2.0), (1000, -45.0), (16, 3.0), (203, 0.0), (2500, 0.0), (16, 0.0), (2501, 0.0), (21, 0.0),
     ]);
     let px4 = Program::new(&flight, Firmware::Px4);
+    assert_eq!(px4.items[3].param2, 2.0);
     assert_eq!((px4.items[5].param2, px4.items[6].param4, px4.point_for(6)), (-10.0, 270.0, Some(2)));
 }
 

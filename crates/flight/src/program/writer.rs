@@ -14,6 +14,8 @@ const DESCENT_SPEED: f32 = 3.0;
 const SAME_THROTTLE: f32 = -1.0;
 /// ArduPilot reads a height of zero as "as high as now". This is the least that its rounding leaves above that.
 const NEAR_ZERO_M: f64 = 0.02;
+/// Left to itself, PX4 may turn, and switch its equipment, 10 m short of a waypoint. This is ArduCopter's default.
+const REACHED_WITHIN_M: f32 = 2.0;
 /// Time for nose and gimbal to turn before a photo, and for the shutter to fire before they turn again.
 const AIMING_S: f64 = 3.0;
 const SHUTTER_S: f64 = 1.0;
@@ -215,9 +217,10 @@ impl<'a> Writer<'a> {
 
     /// No yaw is given, so the aircraft faces along its path.
     fn place(&self, command: MavCmd, at: &PathPoint) -> Item {
-        let up_m = at.msl_m - self.home_msl_m;
-        let up_m = if up_m.abs() < NEAR_ZERO_M && command == MavCmd::MAV_CMD_NAV_WAYPOINT { NEAR_ZERO_M } else { up_m };
-        Item { param4: f32::NAN, ..item::place(command, at.position(), up_m) }
+        let (up_m, is_waypoint) = (at.msl_m - self.home_msl_m, command == MavCmd::MAV_CMD_NAV_WAYPOINT);
+        let up_m = if up_m.abs() < NEAR_ZERO_M && is_waypoint { NEAR_ZERO_M } else { up_m };
+        let param2 = if is_waypoint && !self.is_ardupilot() { REACHED_WITHIN_M } else { 0.0 };
+        Item { param2, param4: f32::NAN, ..item::place(command, at.position(), up_m) }
     }
 
     fn push(&mut self, point: usize, item: Item) {

@@ -63,6 +63,8 @@ impl Vehicle {
             if away_m > START_WITHIN_M {
                 return Err(Error::TooFar(away_m));
             }
+            // The new program may not mention the old one's camera.
+            self.stop_work(program.firmware, Mode::Return).await?;
             let _turn = self.0.mission_turn.lock().await;
             let mut states = self.state();
             tokio::select! {

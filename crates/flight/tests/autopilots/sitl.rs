@@ -19,7 +19,7 @@ const SPEEDUP: &str = "4";
 /// A camera, a gimbal, a sprayer and a battery that lasts.
 const ARDUPILOT_RIG: &str = "CAM1_TYPE 1\nSERVO9_FUNCTION 10\nMNT1_TYPE 1\nSERVO10_FUNCTION 7\nSPRAY_ENABLE 1\n\
                              SERVO11_FUNCTION 22\nBATT_CAPACITY 14000\n";
-const PX4_RIG: &str = "TRIG_MODE 4\nMNT_MODE_IN 4\nMNT_MODE_OUT 0\nPWM_MAIN_FUNC5 301\nSIM_BAT_DRAIN 1600\n";
+const PX4_RIG: &str = "TRIG_MODE 4\nMNT_MODE_IN 4\nMNT_MODE_OUT 0\nMNT_DO_STAB 1\nMNT_MIN_PITCH -90\nPWM_MAIN_FUNC5 301\nSIM_BAT_DRAIN 1600\n";
 
 /// The firmware's ports are fixed.
 static TURN: Mutex<()> = Mutex::const_new(());

@@ -64,7 +64,9 @@ async fn every_cue(vehicle: &Vehicle, firmware: Firmware, link: &mut Link) {
 
     let midway = until(vehicle, "midway", |state| state.position.distance_m(place(30.0, 30.0)) < 8.0).await;
     assert!((midway.heading_deg - 135.0).abs() < 10.0 && (midway.speed_m_s - 5.0).abs() < 1.0, "{midway:?}");
-    let pitch_deg = ask(link, 285, |message| match message {
+    let pitch_deg = ask(link, if firmware == Firmware::Px4 { 265 } else { 285 }, |message| match message {
+        #[expect(deprecated, reason = "PX4 reports a gimbal on servos so")]
+        MavMessage::MOUNT_ORIENTATION(mount) => Some(mount.pitch),
         MavMessage::GIMBAL_DEVICE_ATTITUDE_STATUS(status) => {
             let [w, x, y, z] = status.q;
             Some((2.0 * (w * y - z * x)).asin().to_degrees())
@@ -72,7 +74,8 @@ async fn every_cue(vehicle: &Vehicle, firmware: Firmware, link: &mut Link) {
         _ => None,
     });
     let pitch_deg = pitch_deg.await;
-    assert!((pitch_deg + 60.0).abs() < 15.0, "the gimbal is at {pitch_deg}");
+    // A gimbal on servos reports its angle to the airframe, which leans.
+    assert!((pitch_deg + 60.0).abs() < 25.0, "the gimbal is at {pitch_deg}");
     let looking =
         |state: &State| state.position.distance_m(place(30.0, 60.0)) < 3.0 && (state.heading_deg - 270.0).abs() < 10.0;
     until(vehicle, "hovering and looking west", looking).await;

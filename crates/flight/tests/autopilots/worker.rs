@@ -54,7 +54,8 @@ impl Station {
         self.until("workers", |workers| workers.contains("awaiting_clearance")).await;
         assert!(!until(aircraft, "awaits clearance", |_| true).await.armed);
         self.call("clear --id a1").await;
-        until(aircraft, "at work", |state| state.mode == Mode::Mission && state.position.distance_m(HOME) > 60.0).await;
+        until(aircraft, "at work", |state| state.mode == Mode::Mission && state.position.lon > place(55.0, 0.0).lon)
+            .await;
     }
 
     async fn completes(&self, jobs: usize) {

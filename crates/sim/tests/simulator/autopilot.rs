@@ -1,4 +1,3 @@
-#![cfg(test)]
 #![expect(deprecated, reason = "ArduPilot asks with MISSION_REQUEST")]
 
 use std::time::Duration;

@@ -1,5 +1,3 @@
-#![cfg(test)]
-
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -13,7 +11,7 @@ use tokio::time::timeout;
 use crate::{HOME, HOME_MSL_M, config, place};
 
 /// Two photographed lines, 20 m apart, flown at 6 m/s between transits at 12 m/s.
-fn survey(line_m: f64) -> Flight {
+pub fn survey(line_m: f64) -> Flight {
     let points = [
         (0.0, 0.0, 0.0, false),
         (0.0, 0.0, 30.0, false),
@@ -36,7 +34,7 @@ fn survey(line_m: f64) -> Flight {
     }
 }
 
-fn program(line_m: f64) -> Program {
+pub fn program(line_m: f64) -> Program {
     Program::new(&survey(line_m), Firmware::ArduPilot)
 }
 
@@ -66,11 +64,11 @@ async fn until(reports: &mut Receiver<State>, test: impl Fn(&State) -> bool) -> 
     timeout(Duration::from_secs(120), collect).await.unwrap()
 }
 
-async fn next(vehicle: &Vehicle, test: impl Fn(&State) -> bool) -> State {
+pub async fn next(vehicle: &Vehicle, test: impl Fn(&State) -> bool) -> State {
     until(&mut vehicle.reports(), test).await.pop().unwrap()
 }
 
-async fn fly(vehicle: &Vehicle, program: &Program) -> Vec<State> {
+pub async fn fly(vehicle: &Vehicle, program: &Program) -> Vec<State> {
     vehicle.load(program).await.unwrap();
     assert!(!next(vehicle, |_| true).await.mission_complete);
     let mut reports = vehicle.reports();

@@ -60,6 +60,8 @@ pub fn for_flight(firmware: Firmware, demands: &Demands) -> Vec<Names> {
             (&["GF_MAX_VER_DIST"], true),
             (&["MPC_Z_V_AUTO_UP"], true),
             (&["MPC_Z_V_AUTO_DN"], true),
+            (&["MPC_Z_VEL_MAX_UP"], true),
+            (&["MPC_Z_VEL_MAX_DN"], true),
             (&["TRIG_MODE"], demands.camera),
             (&["MNT_MODE_IN"], demands.gimbal),
         ],
@@ -227,7 +229,9 @@ fn judge_px4(judge: &mut Judge, demands: &Demands) {
         judge.require("MNT_MODE_IN", |mode| mode >= 0.0, "4 (MAVLink gimbal), or the camera does not turn", None);
     }
     judge.at_fault.0 = Rates;
-    for (name, rate) in ["MPC_Z_V_AUTO_UP", "MPC_Z_V_AUTO_DN"].into_iter().zip(demands.rates_m_s) {
+    // The limits come first, since PX4 quietly lowers a rate that is set above its limit.
+    let names = ["MPC_Z_VEL_MAX_UP", "MPC_Z_VEL_MAX_DN", "MPC_Z_V_AUTO_UP", "MPC_Z_V_AUTO_DN"];
+    for (name, rate) in names.into_iter().zip(demands.rates_m_s.into_iter().cycle()) {
         judge.at_least(name, rate, rate, "(m/s), or the flight takes longer than planned");
     }
 }
