@@ -59,7 +59,9 @@ async fn relay(board: &Board, work: &watch::Sender<()>) -> Result<(), Error> {
                 Some(_) => work.send_replace(()),
                 None => return Ok(()),
             },
-            Err(_) => drop(in_time(sqlx::query("select").execute(&mut listener)).await?),
+            Err(_) => {
+                in_time(sqlx::query("select").execute(&mut listener)).await?;
+            }
         }
     }
 }

@@ -16,8 +16,8 @@ pub(crate) fn slow_down(load: LoadMetrics) -> Duration {
 
 /// Measured at most once a second for all the workers in this process.
 pub(crate) fn measure() -> LoadMetrics {
-    static METER: LazyLock<Option<Mutex<(System, Option<Instant>)>>> =
-        LazyLock::new(|| Some(Mutex::new((System::new().ok()?, None))));
+    type Meter = Mutex<(System, Option<Instant>)>;
+    static METER: LazyLock<Option<Meter>> = LazyLock::new(|| Some(Mutex::new((System::new().ok()?, None))));
     let Some(Ok(mut meter)) = METER.as_ref().map(Mutex::lock) else { return LoadMetrics::default() };
     let (system, measured) = &mut *meter;
     if measured.is_none_or(|then| then.elapsed() >= Duration::from_secs(1)) {
