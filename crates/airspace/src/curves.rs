@@ -16,8 +16,8 @@ const ARC_STEP: f64 = PI / 6.0;
 const GENTLE: f64 = PI / 9.0;
 /// The distance, in turn radii, within which a path can get from any heading onto a line.
 const SETTLE: f64 = 4.0;
-/// The sharpest corner of a rounded path.
-pub(crate) const SHARPEST: f64 = GENTLE + ARC_STEP / 2.0;
+/// The sharpest corner of a rounded path: a gentle one, with an arc on either side.
+pub(crate) const SHARPEST: f64 = GENTLE + ARC_STEP;
 
 impl Airspace<'_> {
     /// The corners of `way`, which leads from one spot to the next, with the height changing evenly.

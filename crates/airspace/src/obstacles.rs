@@ -102,8 +102,7 @@ impl Obstacles {
         let (radius, length, along) = (self.margin_m + 2.0 * SPARE_M, from.distance(to), (to - from).unit());
         let mut shut = vec![[length, f64::INFINITY]];
         self.edges.last_near([from, to], radius, |_, edge| {
-            let edge = edge.map(|end| Xy { x: (end - from).dot(along), y: along.cross(end - from) });
-            shut.extend(axis_within(edge, radius));
+            shut.extend(from.stretch_within(along, edge, radius));
             false
         });
         shut.sort_by(|a, b| a[0].total_cmp(&b[0]));
@@ -143,18 +142,4 @@ impl Obstacles {
         let mut shapes = self.kinds.iter().copied().zip(inside);
         shapes.find(|shape| matches!(shape, (Kind::Zone, true) | (Kind::Fence, false))).map(|(kind, _)| kind)
     }
-}
-
-/// The stretch of the x axis that is within `radius` of a segment.
-fn axis_within([a, b]: [Xy; 2], radius: f64) -> Option<[f64; 2]> {
-    // The shape around a segment is convex: two discs, and two straight sides between them.
-    let discs = [a, b].into_iter().filter(|end| end.y.abs() < radius).flat_map(|end| {
-        let half = (radius * radius - end.y * end.y).sqrt();
-        [end.x - half, end.x + half]
-    });
-    let sides = [radius, -radius].into_iter().filter_map(|offset| {
-        let [a, b] = [a, b].map(|end| end + (b - a).unit().left() * offset);
-        ((a.y > 0.0) != (b.y > 0.0)).then(|| a.towards(b, a.y / (a.y - b.y)).x)
-    });
-    discs.chain(sides).map(|x| [x, x]).reduce(|span, [x, _]| [span[0].min(x), span[1].max(x)])
 }

@@ -111,6 +111,21 @@ impl Xy {
         crosses.then(|| a.towards(b, side_a / (side_a - side_b)))
     }
 
+    /// From how far to how far the line from here, in the unit direction `along`, is within `radius` of a segment.
+    pub fn stretch_within(self, along: Self, segment: [Self; 2], radius: f64) -> Option<[f64; 2]> {
+        let [a, b] = segment.map(|end| Self { x: (end - self).dot(along), y: along.cross(end - self) });
+        // The shape around a segment is convex: two discs, and two straight sides between them.
+        let discs = [a, b].into_iter().filter(|end| end.y.abs() < radius).flat_map(|end| {
+            let half = (radius * radius - end.y * end.y).sqrt();
+            [end.x - half, end.x + half]
+        });
+        let sides = [radius, -radius].into_iter().filter_map(|offset| {
+            let [a, b] = [a, b].map(|end| end + (b - a).unit().left() * offset);
+            ((a.y > 0.0) != (b.y > 0.0)).then(|| a.towards(b, a.y / (a.y - b.y)).x)
+        });
+        discs.chain(sides).map(|x| [x, x]).reduce(|span, [x, _]| [span[0].min(x), span[1].max(x)])
+    }
+
     /// The least distance between two segments.
     pub fn gap(first: [Self; 2], second: [Self; 2]) -> f64 {
         if Self::crossing(first, second).is_some() {

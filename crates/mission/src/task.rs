@@ -46,6 +46,10 @@ pub struct Task {
 }
 
 impl Task {
+    /// Battery time allowed for each sortie beside its flight's, since stock autopilots lift off and
+    /// come down the last metres more slowly than a profile's rates.
+    pub const LANDING_ALLOWANCE_S: f64 = 17.0;
+
     /// Ground distance from the start of the route to each of its points. Progress is counted in these metres.
     pub fn route_distances_m(&self) -> impl Iterator<Item = f64> {
         let mut previous = self.route.first().map(PathPoint::position).unwrap_or_default();
@@ -55,9 +59,9 @@ impl Task {
         })
     }
 
-    /// The seconds of still-air endurance that `flying_s` of this task take, in its wind.
+    /// The seconds of still-air endurance that `flying_s` of this task take, in its wind and with its landing.
     pub fn battery_s(&self, flying_s: f64) -> f64 {
-        flying_s * self.wind.drain(self.transit_speed_m_s, self.profile.top_speed_m_s)
+        (flying_s + Self::LANDING_ALLOWANCE_S) * self.wind.drain(self.transit_speed_m_s, self.profile.top_speed_m_s)
     }
 
     /// Ground distance along the whole route.

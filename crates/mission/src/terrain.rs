@@ -63,17 +63,21 @@ pub struct TerrainGrid {
 
 impl Terrain for TerrainGrid {
     fn elevation_m(&self, at: LatLon) -> Option<f64> {
-        let x = (at.lon - self.south_west.lon).rem_euclid(360.0) / self.lon_step;
+        // `rem_euclid` and `fract` are library calls, and this is the inner loop of terrain following.
+        let east = at.lon - self.south_west.lon;
+        let x = if east < 0.0 { east + 360.0 } else { east } / self.lon_step;
         let y = (at.lat - self.south_west.lat) / self.lat_step;
-        if !(y >= 0.0 && x + 1.0 < self.columns as f64) {
+        if !(y >= 0.0 && x >= 0.0 && x + 1.0 < self.columns as f64) {
             return None;
         }
+        let (column, row) = (x as u32, y as u32);
+        let (eastward, northward) = (x - f64::from(column), y - f64::from(row));
         let along_row = |row: usize| {
-            let west = row.checked_mul(self.columns)?.checked_add(x as usize)?;
+            let west = row.checked_mul(self.columns)?.checked_add(column as usize)?;
             let [west, east] = *self.samples.get(west..)?.first_chunk()?;
-            Some(f64::from(west?) * (1.0 - x.fract()) + f64::from(east?) * x.fract())
+            Some(f64::from(west?) * (1.0 - eastward) + f64::from(east?) * eastward)
         };
-        Some(along_row(y as usize)? * (1.0 - y.fract()) + along_row(y as usize + 1)? * y.fract())
+        Some(along_row(row as usize)? * (1.0 - northward) + along_row(row as usize + 1)? * northward)
     }
 
     fn resolution_m(&self) -> Option<f64> {

@@ -1,7 +1,7 @@
 //! The aircraft that can take part, by type.
 
 use artex_airspace::{check_aircraft, check_range, check_wind};
-use artex_mission::{AircraftGroup, AircraftProfile, Feature, Payload, Problem, Settings};
+use artex_mission::{AircraftGroup, AircraftProfile, Feature, Payload, Problem, Settings, Task};
 
 const MOST_AIRCRAFT: f64 = 50.0;
 
@@ -76,7 +76,8 @@ impl Craft {
     fn new(settings: &Settings, group: &AircraftGroup, first_number: u32, site: Option<usize>) -> Self {
         let profile = group.profile;
         let speed_m_s = settings.speed_m_s.min(profile.top_speed_m_s);
-        let endurance_s = profile.endurance_s / settings.wind.drain(speed_m_s, profile.top_speed_m_s);
+        let drain = settings.wind.drain(speed_m_s, profile.top_speed_m_s);
+        let endurance_s = (profile.endurance_s / drain - Task::LANDING_ALLOWANCE_S).max(0.0);
         let next_pad_s = 4.0 * settings.limits.separation_m / speed_m_s;
         let usable_s = endurance_s * 0.98 - next_pad_s.min(endurance_s * 0.1);
         let tank_m = match settings.payload {

@@ -3,7 +3,7 @@
 use artex_airspace::{Airspace, Level, Node, Obstacles, Occupied, Segments, Spot, Xy};
 use artex_mission::{Problem, TaskType};
 
-use crate::control::Stage;
+use crate::control::{Effort, Stage};
 use crate::scene::Scene;
 use crate::share::{Share, Who};
 use crate::tour::{self, Costs};
@@ -12,6 +12,8 @@ use crate::work::{Line, Order, Work};
 
 /// How many random changes to try on the order of a plan's lines.
 const SHAKES: f64 = 600.0;
+/// With more lines than this, less time is spent on each turn.
+const MANY_LINES: usize = 1_000;
 
 /// All of one aircraft's work as one path, however many batteries it takes.
 pub(crate) struct Route {
@@ -84,7 +86,7 @@ impl Linker<'_> {
         for index in (0..works.len()).filter(|&index| works[index].order == Order::Free).collect::<Vec<_>>() {
             let start = index.checked_sub(1).map_or(home, |before| works[before].end());
             let finish = works.get(index + 1).map_or(home, Work::start);
-            let Work { lines, fields, overshoot_m, top_m, .. } = &mut works[index];
+            let Work { lines, fields, overshoot_m, spare_m2_per_m, top_m, .. } = &mut works[index];
             let obstacles = &self.scene.barriers_at(*top_m).obstacles;
             let ends: Vec<[Xy; 2]> = lines.iter().map(|line| line.ends).collect();
             let (order, _) = tour::order(&ends, [start, finish], costs, Some(obstacles), shakes);
@@ -94,7 +96,10 @@ impl Linker<'_> {
                 *lines = lines.iter().flat_map(|line| overshot(*line, *overshoot_m, obstacles)).collect();
             } else if settings.repeatable && !fields.is_empty() && self.space.profile.turn_radius_m == 0.0 {
                 // Work that must not be done twice cannot have swaths that overlap at the turns.
-                *lines = Turns { fields, obstacles, swath_m: settings.spacing_m, costs }.tighten(lines);
+                let spare_m2 = *spare_m2_per_m * lines.iter().map(Line::length_m).sum::<f64>();
+                let is_hasty = self.scene.control.effort == Effort::Quick || lines.len() > MANY_LINES;
+                *lines =
+                    Turns { fields, obstacles, swath_m: settings.spacing_m, costs, spare_m2, is_hasty }.tighten(lines);
             }
         }
         works

@@ -57,15 +57,19 @@ pub(crate) fn launch(scene: &Scene, duties: &[Duty]) -> Result<Schedule, Problem
             (launches, waited_s) = reversed;
         }
     }
-    let sortie = |launch: Launch| Sortie {
-        aircraft: format!("A{}", duties[launch.aircraft].who.number),
-        number: launch.sortie as u32 + 1,
-        start_s: launch.start_s,
-        task: fleet[launch.aircraft][launch.sortie].task.clone(),
-        flight: launch.flown.flight,
+    // Tasks are moved rather than copied, since each carries its ground. An aircraft launches its own in order.
+    let mut fleet: Vec<_> = fleet.into_iter().map(Vec::into_iter).collect();
+    let sortie = |launch: Launch| {
+        Some(Sortie {
+            aircraft: format!("A{}", duties[launch.aircraft].who.number),
+            number: launch.sortie as u32 + 1,
+            start_s: launch.start_s,
+            task: fleet[launch.aircraft].next()?.task,
+            flight: launch.flown.flight,
+        })
     };
-    let plan = Plan { sorties: launches.into_iter().map(sortie).collect(), warnings: Vec::new() };
-    Ok(Schedule { plan, aircraft: fleet.len(), waited_s })
+    let plan = Plan { sorties: launches.into_iter().filter_map(sortie).collect(), warnings: Vec::new() };
+    Ok(Schedule { plan, aircraft: duties.len(), waited_s })
 }
 
 fn prepare_duty<'a>(scene: &Scene, duties: &'a [Duty], aircraft: usize) -> Result<Vec<Prepared<'a>>, Problem> {
@@ -74,8 +78,7 @@ fn prepare_duty<'a>(scene: &Scene, duties: &'a [Duty], aircraft: usize) -> Resul
     let prepare = |piece: &'a Piece| {
         scene.control.report(Stage::Build, aircraft, duties.len())?;
         let planned = duty.berth.flight(&space, &piece.nodes)?;
-        let neighbours = duties.iter().filter(|other| other.who.site == duty.who.site);
-        let places = planned.iter().map(|node| node.at).chain(neighbours.map(|other| other.berth.pad));
+        let places = planned.iter().map(|node| node.at).chain(duties.iter().map(|other| other.berth.pad));
         let task = Task {
             task_type: piece.task_type,
             route: piece.nodes.iter().map(|node| node.point(&scene.frame)).collect(),

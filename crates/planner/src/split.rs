@@ -134,7 +134,7 @@ impl Cutter<'_> {
         }
         let at = self.node(start).at.position(&self.space.frame);
         Err(if fits_memory(self.scene, craft, &flight((start + 1).min(finish))?) {
-            let minutes = craft.endurance_s / 60.0;
+            let minutes = craft.profile.endurance_s / 60.0;
             let message = format!(
                 "An aircraft cannot work here and get home within its endurance of {minutes:.1} min. Move the launch site nearer."
             );

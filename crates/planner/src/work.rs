@@ -61,13 +61,24 @@ pub(crate) struct Work {
     pub above_within_m: f64,
     /// How far its lines run on at both ends, with the payload off.
     pub overshoot_m: f64,
+    /// For each metre of its lines, the area that may be left as slivers at the turns.
+    pub spare_m2_per_m: f64,
     /// The edges of each field that the lines cover, a spacing wide. A route has none.
     pub fields: Rc<[Segments]>,
 }
 
 impl Work {
     pub fn new(task_type: TaskType, lines: Vec<Line>, order: Order, top_m: f64) -> Self {
-        Self { task_type, lines, order, top_m, above_within_m: 0.0, overshoot_m: 0.0, fields: [].into() }
+        Self {
+            task_type,
+            lines,
+            order,
+            top_m,
+            above_within_m: 0.0,
+            overshoot_m: 0.0,
+            spare_m2_per_m: 0.0,
+            fields: [].into(),
+        }
     }
 
     /// Some of its lines, as work of their own.

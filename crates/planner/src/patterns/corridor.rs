@@ -1,8 +1,8 @@
 //! Along a line, on lanes beside each other. A branch is a line of its own.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_6};
+use std::f64::consts::FRAC_PI_6;
 
-use artex_airspace::{Level, Segments, Xy, check_range};
+use artex_airspace::{Level, Xy, check_range};
 use artex_mission::{Corridor, Feature, Geometry, LocalFrame, Problem, Role, Settings, TaskType};
 
 use super::{Layer, Outlook, check_amount, keep_clear};
@@ -88,36 +88,37 @@ fn sections<'a>(scene: &Scene, centre: &'a [Xy]) -> Vec<&'a [Xy]> {
 
 /// The line that runs `offset_m` to the left of another.
 fn beside(line: &[Xy], offset_m: f64) -> Vec<Xy> {
-    let legs = Segments::new(line.windows(2).map(|leg| [leg[0], leg[1]]).collect());
-    let step = |leg: usize| line[leg + 1] - line[leg];
-    let mut along_m = vec![0.0];
-    (0..line.len() - 1).for_each(|leg| along_m.push(along_m[leg] + step(leg).length()));
-    // Inside a bend, the lane cuts the corner that the legs nearby make.
-    let is_cut_off = |point: Xy, vertex: usize| {
-        let is_nearby = |leg: usize| {
-            (along_m[leg] - along_m[vertex]).max(along_m[vertex] - along_m[leg + 1]) < 2.0 * offset_m.abs()
+    /// Bounds the work on a line of very short legs.
+    const MOST_NEARBY: usize = 200;
+    let legs: Vec<[Xy; 2]> = line.windows(2).map(|leg| [leg[0], leg[1]]).collect();
+    let (reach_m, mut lane) = (offset_m.abs(), Vec::new());
+    for (index, &[from, to]) in legs.iter().enumerate() {
+        let (along, length_m) = ((to - from).unit(), from.distance(to));
+        let start = from + along.left() * offset_m;
+        // Inside a bend, the lane leaves out what is too near the legs just before and just after.
+        let too_near = |others: &mut dyn Iterator<Item = &[Xy; 2]>| -> Vec<[f64; 2]> {
+            let mut gap_m = 0.0;
+            let nearby = others.take(MOST_NEARBY).take_while(|[a, b]| {
+                let is_nearby = gap_m < 2.0 * reach_m;
+                gap_m += a.distance(*b);
+                is_nearby
+            });
+            let stretches = nearby.filter_map(|other| start.stretch_within(along, *other, reach_m - 1e-4));
+            stretches.filter(|[low, high]| *high > 0.0 && *low < length_m).collect()
         };
-        let is_too_near = |leg, ends| is_nearby(leg) && point.distance(point.nearest_on(ends)) < offset_m.abs() - 0.05;
-        legs.last_near([point; 2], offset_m.abs(), is_too_near).is_some()
-    };
-    let mut lane = Vec::new();
-    for (index, &vertex) in line.iter().enumerate() {
-        let (before, after) = (step(index.saturating_sub(1)), step(index.min(line.len() - 2)));
-        let turn = before.cross(after).atan2(before.dot(after));
-        let aside = |share: f64| Xy::heading(before.angle() + turn * share).left() * offset_m;
-        let is_outside = turn * offset_m < 0.0;
-        let is_hairpin =
-            turn.abs() > FRAC_PI_2 && (offset_m * (turn / 2.0).tan()).abs() > before.length().min(after.length());
-        if is_hairpin || (is_outside && turn.abs() > FRAC_PI_6) {
-            let steps = if is_outside { (turn.abs() / FRAC_PI_6).ceil() } else { 1.0 };
-            lane.extend((0..=steps as u32).map(|step| vertex + aside(f64::from(step) / steps)));
-        } else {
-            let mitre = vertex + aside(0.5) * (1.0 / (turn / 2.0).cos());
-            lane.extend(
-                [mitre].into_iter().filter(|point| index == 0 || index + 1 == line.len() || !is_cut_off(*point, index)),
-            );
+        let first_m = too_near(&mut legs[..index].iter().rev()).iter().map(|stretch| stretch[1]).fold(0.0, f64::max);
+        let last_m = too_near(&mut legs[index + 1..].iter()).iter().map(|stretch| stretch[0]).fold(length_m, f64::min);
+        if first_m < last_m {
+            lane.extend([first_m, last_m].map(|metres| start + along * metres));
+        }
+        // Outside a bend, it goes round.
+        let turn = legs.get(index + 1).map_or(0.0, |&[a, b]| along.cross(b - a).atan2(along.dot(b - a)));
+        if turn * offset_m < 0.0 && last_m == length_m {
+            let steps = (turn.abs() / FRAC_PI_6).ceil();
+            let aside = |step: u32| Xy::heading(along.angle() + turn * f64::from(step) / steps).left() * offset_m;
+            lane.extend((1..steps as u32).map(|step| to + aside(step)));
         }
     }
-    lane.dedup_by(|next, kept| next.distance(*kept) < 0.15);
+    lane.dedup_by(|next, kept| next.distance(*kept) < (0.05 * reach_m).clamp(0.15, 2.0));
     lane
 }

@@ -115,12 +115,22 @@ fn keep_clear(
 ) -> Result<Vec<Line>, Problem> {
     let obstacles = &scene.barriers_at(scene.settings.altitude_m).obstacles;
     let (mut lines, mut lost_m, mut lost_at) = (Vec::new(), 0.0, None);
+    let mut reached = scene.nearest_site(laid.first().map_or(Xy::default(), |line| line.ends[0])).at;
     for line @ Line { ends: [from, to], .. } in laid {
         let before = lines.len();
         // A line's own end keeps its digits, so that it still meets the next line.
         let part =
             |[start, end]: [Xy; 2]| Line { ends: [start, if end.distance(to) < 1e-6 { to } else { end }], ..line };
         lines.extend(obstacles.free_parts(from, to).into_iter().map(part).filter(|part| part.length_m() > SHORTEST_M));
+        if lines.get(before).is_some_and(|part| part.ends != line.ends) {
+            // Zones that stand close together can wall a part in.
+            let parts = lines.split_off(before);
+            lines.extend(parts.into_iter().filter(|part| {
+                let is_reached = part.ends.iter().all(|end| scene.barriers.obstacles.way(*end, reached).is_some());
+                reached = if is_reached { part.ends[0] } else { reached };
+                is_reached
+            }));
+        }
         let short_m = line.length_m() - lines[before..].iter().map(Line::length_m).sum::<f64>();
         if short_m > SHORTEST_M {
             lost_m += short_m;

@@ -17,6 +17,9 @@ use crate::work::{Line, Order, Work};
 const MOST_ROWS: f64 = 20_000.0;
 /// Below this altitude, what makes a hole in a field, such as a tree or a barn, may be in the way.
 const LOW_WORK_M: f64 = 40.0;
+/// The share of a field that the quickest pattern may leave as slivers at the turns, out of the
+/// thousandth that a plan may miss. Lines in the user's own direction are flown whole.
+const SLIVERS: f64 = 0.0008;
 /// More dry ground than this share, beside the buffer, is warned of.
 const MOST_DRY: f64 = 0.02;
 
@@ -74,7 +77,10 @@ impl Layer for Scan {
             for passes in sweeps(self, scene, group, warnings)? {
                 let line = |pass: &Pass| Line::new(pass.ends, Level::Ground(settings.altitude_m), pass.row);
                 let lines = keep_clear(scene, group[0].feature, passes.iter().map(line).collect(), warnings)?;
+                let spare_m2 = SLIVERS * group.iter().map(|field| area_m2(&field.rings)).sum::<f64>();
+                let length_m: f64 = passes.iter().map(|pass| pass.ends[0].distance(pass.ends[1])).sum();
                 works.push(Work {
+                    spare_m2_per_m: if self.direction_deg.is_none() { spare_m2 / length_m } else { 0.0 },
                     overshoot_m: self.overshoot_m,
                     fields: group.iter().map(|field| field.edges.clone()).collect(),
                     ..Work::new(TaskType::Scan, lines, Order::Free, settings.altitude_m)

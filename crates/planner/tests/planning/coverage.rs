@@ -54,10 +54,16 @@ impl World {
                 Role::Work { pattern: Pattern::Waypoint } => {
                     assert!(corners().all(|corner| visited.iter().any(|node| node.at.distance(corner) < 0.02)));
                 }
-                Role::Work { pattern: Pattern::Scan(_) } => {
+                Role::Work { pattern: Pattern::Scan(scan) } => {
                     let inside = spread(Xy::bounds(corners())).filter(|point| outline.holds(*point));
-                    for point in inside.chain(on_edges().map(|(point, _)| point)) {
-                        assert!(is_covered(point) || is_excused(point), "{point:?} is not covered");
+                    let is_missed = |point: &Xy| !is_covered(*point) && !is_excused(*point);
+                    let missed: Vec<Xy> = inside.filter(is_missed).collect();
+                    // A thousandth of the field holds two of these points, and by chance a few more.
+                    assert!(missed.len() <= 7, "{missed:?} are not covered");
+                    for point in missed.into_iter().chain(on_edges().map(|(point, _)| point).filter(is_missed)) {
+                        let is_in_sliver =
+                            legs.iter().any(|leg| point.distance(point.nearest_on(*leg)) < 1.31 * half_m);
+                        assert!(is_in_sliver && scan.direction_deg.is_none(), "{point:?} is not covered");
                     }
                 }
                 Role::Work { pattern: Pattern::Corridor(corridor) } => {

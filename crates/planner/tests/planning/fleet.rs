@@ -155,7 +155,7 @@ fn the_validator_finds_sorties_too_close_or_too_long() {
     let twice = [sorties[0].clone(), Sortie { aircraft: "A2".into(), start_s: 30.0, ..sorties[0].clone() }];
     assert_eq!(validate_sorties(&twice).unwrap_err().code, "too_close");
     let mut windy = sorties[0].clone();
-    windy.task.profile.endurance_s = windy.flight.duration_s();
+    windy.task.profile.endurance_s = windy.task.battery_s(windy.flight.duration_s());
     assert_eq!(validate_sorties(std::slice::from_ref(&windy)), Ok(()));
     windy.task.wind.speed_m_s = 5.0;
     assert_eq!(validate_sorties(&[windy]).unwrap_err().code, "out_of_range");
