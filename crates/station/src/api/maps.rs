@@ -137,6 +137,6 @@ async fn import(State(station): State<Station>, file: Bytes) -> Answer<FieldJob>
         pack.terrain.iter().try_for_each(|(name, bytes)| keeper.0.elevation.keep(name, bytes))?;
         anyhow::Ok((pack, mission))
     };
-    let (pack, mission) = blocking(|| read().map_err(|error| ApiError::new(ErrorCode::BadFile, format!("{error:#}")))).await?;
+    let (pack, mission) = blocking(move || read().map_err(|error| ApiError::new(ErrorCode::BadFile, format!("{error:#}")))).await?;
     Ok(Json(FieldJob { mission, source: station.0.maps.unpack(&pack).await? }))
 }
