@@ -1,8 +1,8 @@
 // Prints start-up times, frame times and memory, for the window and for Chromium. It judges nothing.
 // Point ARTEX_PROGRAMS at a release build. ARTEX_BENCH_MINUTES sets how long memory is watched.
 
-import { describe, test } from "vitest";
-import type { Mission, Posted } from "../../../ui/src/api/generated";
+import { describe, onTestFinished, test } from "vitest";
+import type { Mission } from "../../../ui/src/api/generated";
 import type { Rig } from "../rig";
 import { call, openSample, session } from "../scenario";
 import { until } from "../wait";
@@ -47,14 +47,18 @@ function longRoute(sample: Mission): Mission {
   return { ...sample, features: [{ name: "", notes: "", geometry: { kind: "line", vertices }, role }, ...sites] };
 }
 
-const forFifty = ({ settings, ...sample }: Mission): Mission => ({
-  ...sample,
-  settings: { ...settings, spacing_m: 10, fleet: settings.fleet.map((group) => ({ ...group, count: 50 })) },
-});
+/** Reports from 200 aircraft in circles. They are written straight to the board, so that only the page is measured. */
+const REPORTS = `insert into artex.worker_status (worker_id, last_heartbeat, load_metrics, capabilities, session, live, crew, phase, telemetry)
+  select 'bench-' || n, now(), '{}', '{}', '', false, 0, 'flying', jsonb_build_object(
+    'lat', 52.556 + n / 20 * 0.001 + 0.0005 * sin(turn), 'lon', 5.62 + n % 20 * 0.001 + 0.0008 * cos(turn),
+    'heading_deg', degrees(-turn), 'above_home_m', 60, 'speed_m_s', 10, 'battery_percent', 80, 'armed', true,
+    'mode', 'mission', 'link_lost', false, 'has_fix', true)
+  from generate_series(0, 199) n, lateral (select extract(second from now()) * pi() / 15 + n as turn) t
+  on conflict (worker_id) do update set last_heartbeat = now(), telemetry = excluded.telemetry`;
 
 const COPY_TASKS = `insert into artex.task_queue overriding system value
-  select (jsonb_populate_record(task, jsonb_build_object('id', -n, 'status', 'pending', 'attempt', null, 'offered_at', null, 'payload', '{}'::jsonb))).*
-  from (select * from artex.task_queue where job_id = 1 limit 1) task, generate_series(1, 100000) n`;
+  select copy.* from artex.task_queue task, generate_series(1, 100000) n, jsonb_populate_record(task, jsonb_build_object('id', -n, 'job_id', 0, 'status', 'pending', 'attempt', null, 'offered_at', null, 'payload', '{}'::jsonb)) copy
+  where task.id = 1`;
 
 describe.each([
   ["window", (rig: Rig) => rig.openWindow()],
@@ -87,22 +91,16 @@ describe.each([
   test(
     "fleet",
     async () => {
-      const { page } = running;
-      const mission = await openSample(page, forFifty);
-      const jobs = [];
-      for (let job = 0; job < 2; job++) {
-        jobs.push(
-          await call<Posted>(page, "POST", "jobs", {
-            mission,
-            crew: { kind: "own_simulators", count: 100, speedup: 1 },
-          }),
-        );
-      }
+      const { page, rig } = running;
+      const mission = await openSample(page);
+      await until("the job", () => call(page, "POST", "jobs", { mission, crew: { kind: "any_simulators" } }));
+      const reporting = setInterval(() => rig.sql(REPORTS), 500);
+      onTestFinished(() => clearInterval(reporting));
       await page.press("Fly");
       await page.waitFor(`.aircraft[aria-label^="200 "]`);
       await page.waitFor(".aircraft-card[data-phase=flying]");
       const figures = await dragging(page, ".fly-screen .leaflet-container");
-      report(`panning with 200 aircraft (${(await page.texts(".fleet-orders > span")).join()})`, figures);
+      report("panning with 200 moving aircraft", figures);
 
       for (let minute = 0; where === "Chromium" && minute <= MINUTES; minute++) {
         if (minute > 0) await new Promise((resolve) => setTimeout(resolve, 60_000));
@@ -113,7 +111,6 @@ describe.each([
         });
         report(`heap after ${minute} min of flight`, `${(heap.usedSize / 2 ** 20).toFixed(1)} MiB`);
       }
-      for (const { id } of jobs) await call(page, "POST", `jobs/${id}/cancel`);
     },
     (MINUTES + 10) * 60_000,
   );

@@ -10,6 +10,11 @@ const LONGEST_GLIDE_MS = 1200;
 /** With more in view, simulators are drawn small and without their names. */
 const MOST_CAPTIONS = 30;
 const SPRITE_PX = 40;
+const SMALL_SPRITE_PX = 28;
+/** Sprites are drawn already turned, in these steps, since copying one is much cheaper than turning it. */
+const HEADING_STEP_DEG = 5;
+/** Aircraft move a pixel or two in this time, and the frames between are left to the user's hand. */
+const GLIDE_STEP_MS = 80;
 
 export interface Aircraft extends LatLon {
   id: string;
@@ -37,12 +42,13 @@ function poseAt({ from, to, start, span }: Glide, now: number): Pose {
   return [between(0), between(1), between(2)];
 }
 
-function drawSprite({ id, real, stale }: Aircraft): HTMLCanvasElement {
-  const side = SPRITE_PX * devicePixelRatio;
+function drawSprite({ id, real, stale }: Aircraft, heading: number, size: number): HTMLCanvasElement {
+  const side = Math.round(size * devicePixelRatio);
   const sprite = Object.assign(document.createElement("canvas"), { width: side, height: side });
   const context = sprite.getContext("2d");
   if (!context) return sprite;
-  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, side / 2, side / 2);
+  context.setTransform(side / SPRITE_PX, 0, 0, side / SPRITE_PX, side / 2, side / 2);
+  context.rotate((heading * Math.PI) / 180);
   const disc = (radius: number, colour: string) => {
     context.fillStyle = themed(colour);
     context.beginPath();
@@ -63,6 +69,7 @@ function drawSprite({ id, real, stale }: Aircraft): HTMLCanvasElement {
 
 /** The whole fleet on one canvas, which stays smooth with hundreds of aircraft. */
 export class FleetLayer extends CanvasLayer {
+  private nextStep?: ReturnType<typeof setTimeout>;
   private glides = new Map<string, Glide>();
   private readonly sprites = new Map<string, HTMLCanvasElement>();
 
@@ -92,9 +99,11 @@ export class FleetLayer extends CanvasLayer {
     this.repaint();
   }
 
-  private sprite(aircraft: Aircraft): HTMLCanvasElement {
-    const key = [useLook.getState().theme, colourNumber(aircraft.id), aircraft.real, aircraft.stale].join();
-    const sprite = this.sprites.get(key) ?? drawSprite(aircraft);
+  private sprite(aircraft: Aircraft, exactHeading: number, size: number): HTMLCanvasElement {
+    const heading = wrapLon(HEADING_STEP_DEG * Math.round(exactHeading / HEADING_STEP_DEG));
+    const { id, real, stale } = aircraft;
+    const key = [useLook.getState().theme, colourNumber(id), real, stale, heading, size].join();
+    const sprite = this.sprites.get(key) ?? drawSprite(aircraft, heading, size);
     this.sprites.set(key, sprite);
     return sprite;
   }
@@ -109,29 +118,28 @@ export class FleetLayer extends CanvasLayer {
       return view.contains(pixel) ? { ...glide, pixel, heading } : [];
     });
     const crowded = seen.length > MOST_CAPTIONS;
-    const upright = context.getTransform();
     context.font = `600 11px ${themed("font")}`;
     for (const { aircraft, pixel, heading } of seen) {
       const small = crowded && !aircraft.real;
-      const side = small ? 0.7 * SPRITE_PX : SPRITE_PX;
-      context.translate(pixel.x, pixel.y);
-      if (!small) drawCaption(context, aircraft);
-      context.rotate((heading * Math.PI) / 180);
-      context.drawImage(this.sprite(aircraft), -side / 2, -side / 2, side, side);
-      context.setTransform(upright);
+      const side = small ? SMALL_SPRITE_PX : SPRITE_PX;
+      const at = pixel.round();
+      if (!small) drawCaption(context, aircraft, at);
+      context.drawImage(this.sprite(aircraft, heading, side), at.x - side / 2, at.y - side / 2, side, side);
     }
-    if ([...this.glides.values()].some(({ start, span }) => now < start + span)) this.repaint();
+    clearTimeout(this.nextStep);
+    const gliding = [...this.glides.values()].some(({ start, span }) => now < start + span);
+    if (gliding) this.nextStep = setTimeout(this.repaint, GLIDE_STEP_MS);
   }
 }
 
-function drawCaption(context: CanvasRenderingContext2D, { caption, tag, real }: Aircraft) {
-  let left = 20;
+function drawCaption(context: CanvasRenderingContext2D, { caption, tag, real }: Aircraft, at: L.Point) {
+  let left = at.x + 20;
   const chip = (text: string, fill: string, ink: string) => {
     const width = context.measureText(text).width + 8;
     context.fillStyle = themed(fill);
-    context.fillRect(left, -9, width, 18);
+    context.fillRect(left, at.y - 9, width, 18);
     context.fillStyle = themed(ink);
-    context.fillText(text, left + 4, 4);
+    context.fillText(text, left + 4, at.y + 4);
     left += width;
   };
   chip(caption, "panel", "text");

@@ -1,7 +1,7 @@
 import L from "leaflet";
 import { useLook } from "../state/look";
 
-/** A layer that paints the whole view on one canvas, afresh whenever the view or the theme changes. */
+/** A layer that paints the whole view on one canvas, afresh when the view or the theme has changed. While the map is dragged, the picture goes along. */
 export abstract class CanvasLayer extends L.Layer {
   protected readonly canvas = Object.assign(document.createElement("canvas"), { className: "painted" });
   private frame = 0;
@@ -12,7 +12,7 @@ export abstract class CanvasLayer extends L.Layer {
 
   override onAdd(map: L.Map) {
     this.getPane()?.append(this.canvas);
-    map.on("move resize", this.repaint);
+    map.on("moveend resize", this.repaint);
     this.unsubscribe = useLook.subscribe(this.repaint);
     this.repaint();
     return this;
@@ -20,7 +20,7 @@ export abstract class CanvasLayer extends L.Layer {
 
   override onRemove(map: L.Map) {
     cancelAnimationFrame(this.frame);
-    map.off("move resize", this.repaint);
+    map.off("moveend resize", this.repaint);
     this.unsubscribe?.();
     this.canvas.remove();
     return this;
@@ -31,6 +31,7 @@ export abstract class CanvasLayer extends L.Layer {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       const { canvas, _map: map } = this;
+      if (!canvas.isConnected) return;
       const size = map.getSize();
       const { x: width, y: height } = size.multiplyBy(devicePixelRatio).round();
       if (canvas.width !== width || canvas.height !== height) {
