@@ -93,7 +93,8 @@ impl World {
         let settings = &self.mission.settings;
         for (index, sortie) in plan.sorties.iter().enumerate() {
             let mut profiles = settings.fleet.iter().flat_map(|group| vec![group.profile; group.count as usize]);
-            let profile = profiles.nth(sortie.aircraft[1..].parse::<usize>().unwrap() - 1).unwrap();
+            let profile =
+                profiles.nth(sortie.aircraft[1..].parse::<usize>().expect("a number") - 1).expect("an aircraft");
             self.judge_flight_of(&sortie.flight, profile);
             assert!(sortie.task.battery_s(sortie.flight.duration_s()) <= profile.endurance_s);
             assert!(sortie.flight.litres() <= profile.tank_l + 0.01);

@@ -20,13 +20,15 @@ fn spraying(buffer_m: f64) -> impl Fn(&mut Settings) {
 
 /// Gives a vertex of the last shape a speed and actions of its own.
 fn with_waypoint(mut world: World, index: usize, speed_m_s: Option<f64>, actions: &[Action]) -> World {
-    let Geometry::Line { vertices } = &mut world.mission.features.last_mut().unwrap().geometry else { panic!() };
+    let Geometry::Line { vertices } = &mut world.mission.features.last_mut().expect("a shape").geometry else {
+        panic!()
+    };
     vertices[index].waypoint = Some(Box::new(Waypoint { speed_m_s, actions: actions.to_vec() }));
     world
 }
 
 fn stance_on_first_work_leg(flight: &Flight) -> Stance {
-    let end = flight.points.iter().position(|point| point.at.work).unwrap();
+    let end = flight.points.iter().position(|point| point.at.work).expect("a work leg");
     Stance::default().after(flight.cues.iter().filter(|cue| cue.point < end).map(|cue| cue.action))
 }
 
