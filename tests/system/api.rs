@@ -101,3 +101,26 @@ async fn every_failure_has_a_code_and_a_cause() {
     }
     assert_eq!(http.get("/jobs"), json!([]));
 }
+
+#[tokio::test]
+async fn the_openapi_description_is_valid_and_true_of_the_answers() {
+    let (database, artex) = artex().await;
+    let (_station, http) = artex.serve();
+    http.json("POST", "/jobs", &rehearsal(&http.get("/sample"), 2, 1));
+    database.until("select count(*) > 0 from artex.track_point").await;
+    let paths = ["/info", "/sample", "/jobs", "/jobs/{id}/map", "/tasks", "/workers", "/log", "/settings", "/maps"];
+    let answers: serde_json::Map<_, _> = paths.iter().map(|path| (path.to_string(), http.get(&path.replace("{id}", "1")))).collect();
+    std::fs::write(artex.path("api.json"), json!([http.get("/openapi.json"), answers]).to_string()).unwrap();
+    let check = "
+import json, sys, jsonschema, openapi_spec_validator
+api, answers = json.load(open(sys.argv[1], encoding='utf-8'))
+openapi_spec_validator.validate(api)
+for path, answer in answers.items():
+    schema = api['paths'][path]['get']['responses']['200']['content']['application/json']['schema']
+    validator = jsonschema.Draft202012Validator({**schema, 'components': api['components']})
+    validator.validate(answer)
+    assert answer and not validator.is_valid([{}]), path";
+    let python = std::env::var("ARTEX_TEST_PYTHON").unwrap_or("python3".into());
+    let done = std::process::Command::new(python).args(["-c", check]).arg(artex.path("api.json")).output().unwrap();
+    assert!(done.status.success(), "{:.3000}", String::from_utf8_lossy(&done.stderr));
+}

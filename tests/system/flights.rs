@@ -1,6 +1,5 @@
 //! Worker processes flying simulated aircraft, with things going wrong.
 
-use std::net::UdpSocket;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -10,7 +9,7 @@ use artex_flight::{Endpoint, Link};
 use artex_mission::{AircraftProfile, LatLon};
 use mavlink::dialects::common::{MavMessage, MavModeFlag, PARAM_SET_DATA};
 
-use crate::support::{Artex, Proxy, Scratch, until};
+use crate::support::{Artex, Proxy, Scratch, free_udp_address, until};
 
 const SUBMIT: &str = "submit field.kml --home 47,8 --flat --altitude 30";
 const AT_WORK: &str = "select bool_or(flown_m > 200) from artex.attempt";
@@ -21,10 +20,6 @@ async fn submitted(options: &str) -> (Scratch, Artex) {
     let artex = Artex::new(Some(database.url()));
     artex.json(&format!("{SUBMIT} {options}"));
     (database, artex)
-}
-
-fn free_udp_address() -> String {
-    UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
 }
 
 /// The simulator behind a relay that can strip its mark. Returns whether it has ever been armed.

@@ -10,6 +10,8 @@ mod blackboard;
 mod commands;
 mod databases;
 mod exports;
+#[cfg(target_os = "linux")]
+mod faults;
 mod flight_rules;
 mod flights;
 mod history;

@@ -1,6 +1,7 @@
 //! Missions kept on the board, for everyone who shares it.
 
 use artex_mission::Mission;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 use ts_rs::TS;
@@ -9,7 +10,7 @@ use crate::board::json_text;
 use crate::{Board, Error};
 
 /// One revision of a mission in the library.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct LibraryEntry {
     /// The same for all its revisions.
     pub id: i64,
@@ -24,7 +25,7 @@ pub struct LibraryEntry {
 }
 
 /// A mission from the library.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct SavedMission {
     /// Which one it is.
     pub entry: LibraryEntry,

@@ -1,5 +1,6 @@
 //! The event log and alerts.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 use ts_rs::TS;
@@ -7,7 +8,7 @@ use ts_rs::TS;
 use crate::{Board, Error};
 
 /// One change of state.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct LogEntry {
     /// Counts from 1 on each board, without gaps.
     pub id: i64,
@@ -32,7 +33,7 @@ pub struct LogEntry {
 }
 
 /// What a [`LogEntry`] is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum LogKind {
     /// A job.
@@ -44,7 +45,7 @@ pub enum LogKind {
 }
 
 /// Something that a person should see.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Alert {
     /// Rises with time.
     pub id: i64,

@@ -1,5 +1,6 @@
 //! The board's settings. `0002_settings.sql` defines and checks them.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 use ts_rs::TS;
@@ -7,7 +8,7 @@ use ts_rs::TS;
 use crate::{Board, Error};
 
 /// One setting of the board.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Setting {
     /// Such as `planner.replan_interval`.
     pub key: String,

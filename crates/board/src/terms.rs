@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -13,7 +14,7 @@ const MAX_SLOTS: usize = 1000;
 const MAX_KEY_BYTES: usize = 200;
 
 /// All that a submission says beside what to fly and who flies it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Terms {
     /// At once, if left out.
@@ -31,7 +32,7 @@ pub struct Terms {
 }
 
 /// When a job flies.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum When {
     /// As soon as an aircraft takes it.
@@ -41,9 +42,11 @@ pub enum When {
     At {
         /// RFC 3339. Nothing launches before it; left out, it is now.
         #[ts(type = "string | null", optional)]
+        #[schemars(with = "Option<String>")]
         start: Option<Timestamp>,
         /// RFC 3339. The job expires if nothing has launched by then.
         #[ts(type = "string | null", optional)]
+        #[schemars(with = "Option<String>")]
         end: Option<Timestamp>,
     },
     /// One job for each day and period that is not yet over.
@@ -52,6 +55,7 @@ pub enum When {
         zone: String,
         /// Each as `2027-03-01`.
         #[ts(type = "Array<string>")]
+        #[schemars(with = "Vec<String>")]
         days: Vec<Date>,
         /// By that zone's clocks.
         periods: Vec<Period>,
@@ -59,19 +63,21 @@ pub enum When {
 }
 
 /// A time of day, or a stretch of one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
 pub struct Period {
     /// Such as `22:00`.
     #[ts(type = "string")]
+    #[schemars(with = "String")]
     pub start: Time,
     /// One that is not after the start is on the next day.
     #[ts(type = "string | null", optional)]
+    #[schemars(with = "Option<String>")]
     pub end: Option<Time>,
 }
 
 /// What a conditional job waits for, and what it checks at launch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields = nullable)]
 pub struct Conditions {

@@ -1,6 +1,7 @@
 //! Wind readings from weather stations.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sqlx::query;
 use ts_rs::TS;
@@ -8,7 +9,7 @@ use ts_rs::TS;
 use crate::{Board, Error};
 
 /// What a weather station measured.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
 #[ts(optional_fields = nullable)]
 pub struct WindReading {
@@ -24,11 +25,12 @@ pub struct WindReading {
     pub gust_m_s: Option<f64>,
     /// RFC 3339; left out, now.
     #[ts(type = "string | null", optional)]
+    #[schemars(with = "Option<String>")]
     pub measured_at: Option<Timestamp>,
 }
 
 /// A weather station's latest reading.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Weather {
     /// As it was posted.
     pub reading: WindReading,

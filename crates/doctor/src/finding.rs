@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
 /// One thing that is wrong.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, JsonSchema, TS)]
 pub struct Finding {
     /// Stable, in snake case, for programs.
     pub code: &'static str,
@@ -23,7 +24,7 @@ pub struct Finding {
 }
 
 /// Whether a [`Finding`] stops work now.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingSeverity {
     /// It does.
@@ -33,7 +34,7 @@ pub enum FindingSeverity {
 }
 
 /// A cure that ARTEX can apply. None touches a mission.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, JsonSchema, TS)]
 pub struct Repair {
     /// Names it in a request.
     pub id: String,

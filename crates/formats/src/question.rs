@@ -1,6 +1,7 @@
 //! What a file leaves open, and what the user says about it.
 
 use encoding_rs::Encoding;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -8,7 +9,7 @@ use crate::crs::Crs;
 use crate::error::{ReadError, Result, excerpt};
 
 /// Something that only the user can say.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct Question {
     /// The query parameter, or with hyphens the command-line option, that takes the answer.
     pub option: &'static str,
@@ -21,7 +22,7 @@ pub struct Question {
 }
 
 /// One answer to a [`Question`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 pub struct Choice {
     /// For the option.
     pub value: String,
@@ -36,7 +37,7 @@ impl Choice {
 }
 
 /// The user's answers to the questions that reading a file can raise.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Answers {
     /// Which of a table's two coordinate columns is the latitude or northing, where no heading says.
@@ -50,7 +51,7 @@ pub struct Answers {
 }
 
 /// One of two columns, counted from the left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Column {
     /// The left one.

@@ -6,6 +6,7 @@ use std::io::{Cursor, Read, Write};
 
 use anyhow::{Context, ensure};
 use futures_util::{StreamExt, stream};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use zip::write::SimpleFileOptions;
@@ -25,7 +26,7 @@ const MOST_UNPACKED_BYTES: u64 = 1 << 30;
 const MOST_MISSES_IN_A_ROW: usize = 24;
 
 /// What is ready for use without a network.
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, JsonSchema, TS)]
 pub struct Prepared {
     /// Map tiles on this computer.
     pub stored: usize,

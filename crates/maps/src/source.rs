@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ts_rs::TS;
@@ -11,7 +12,7 @@ use crate::archive::Archive;
 use crate::grid::DEEPEST_ZOOM;
 
 /// A map that can be shown. Its address is left out, since that may hold a key.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct MapSource {
     /// Names it in routes.
     pub id: String,
@@ -32,7 +33,7 @@ pub struct MapSource {
 }
 
 /// The sorts of [`MapSource`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum MapKind {
     /// The one that is always there.
@@ -44,7 +45,7 @@ pub enum MapKind {
 }
 
 /// A map to add.
-#[derive(Clone, Deserialize, TS)]
+#[derive(Clone, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum NewMapSource {
     /// A tile server.

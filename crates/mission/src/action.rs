@@ -1,12 +1,13 @@
 //! What an aircraft does at a point, beside flying on.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{Height, LatLon};
 
 /// One thing done on reaching a point.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Action {
     /// Hovers.
@@ -44,7 +45,7 @@ pub enum Action {
 }
 
 /// How one vertex of a route is flown, where that differs from the mission's settings.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Waypoint {
     /// Ground speed on the leg that starts here.

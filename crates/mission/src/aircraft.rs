@@ -1,10 +1,11 @@
 //! What an aircraft can do.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// Some aircraft of one type. A fleet is a list of these, and its aircraft are numbered through the list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct AircraftGroup {
     /// The type, as the user calls it.
@@ -26,7 +27,7 @@ impl Default for AircraftGroup {
 }
 
 /// The performance of one type of multirotor.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct AircraftProfile {
     /// Greatest ground speed.

@@ -1,12 +1,13 @@
 //! The numbers that follow from a mission's payload.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{Equipment, Payload, Settings, Survey};
 
 /// How the work is flown, once the camera or the sprayer has had its say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema, TS)]
 pub struct Figures {
     /// Height of the work above the ground.
     pub altitude_m: f64,

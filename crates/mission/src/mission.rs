@@ -1,12 +1,13 @@
 //! What a user draws.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{LatLon, Pattern, Scan, Settings, Waypoint};
 
 /// Shapes, what each is for, and how they are to be flown.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Mission {
     /// Shown on the board.
     pub name: String,
@@ -17,7 +18,7 @@ pub struct Mission {
 }
 
 /// One shape on the map.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Feature {
     /// Plain text; may be empty.
     pub name: String,
@@ -42,7 +43,7 @@ impl Feature {
 }
 
 /// A shape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Geometry {
     /// One place.
@@ -82,7 +83,7 @@ impl Geometry {
 }
 
 /// An area with holes. Rings run either way round and do not repeat their first vertex.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Polygon {
     /// The boundary.
     pub outer: Vec<Vertex>,
@@ -91,7 +92,7 @@ pub struct Polygon {
 }
 
 /// A corner of a shape.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Vertex {
     /// Degrees north.
     pub lat: f64,
@@ -121,7 +122,7 @@ impl From<LatLon> for Vertex {
 }
 
 /// A height, and what it is measured from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Height {
     /// Upwards.
     pub metres: f64,
@@ -130,7 +131,7 @@ pub struct Height {
 }
 
 /// The zero of a [`Height`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum HeightReference {
     /// Mean sea level.
@@ -144,7 +145,7 @@ pub enum HeightReference {
 }
 
 /// What a shape is for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Role {
     /// It is flown.

@@ -1,10 +1,11 @@
 //! The ways in which a shape can be flown.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// How a shape is flown.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Pattern {
     /// Through the vertices in order.
@@ -18,7 +19,7 @@ pub enum Pattern {
 }
 
 /// Circles around a place, with the camera on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Orbit {
     /// From the centre.
@@ -38,7 +39,7 @@ impl Default for Orbit {
 }
 
 /// Parallel lines over an area.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Scan {
     /// The lines' bearing, clockwise from north. Without one the planner picks the quickest.
@@ -52,7 +53,7 @@ pub struct Scan {
 }
 
 /// What a hole in an area means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Holes {
     /// It is overflown with the payload off.
@@ -62,7 +63,7 @@ pub enum Holes {
 }
 
 /// A strip along a line.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Corridor {
     /// Its width to the left, looking from the line's first vertex.

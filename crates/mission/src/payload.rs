@@ -1,10 +1,11 @@
 //! Cameras and sprayers: what the user asks of them, and what is switched on in flight.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// What the work is for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Payload {
     /// Nothing is switched.
@@ -22,7 +23,7 @@ pub enum Payload {
 }
 
 /// What a mapping job must deliver.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Survey {
     /// It points straight down, with its width across the path.
     pub camera: Camera,
@@ -35,7 +36,7 @@ pub struct Survey {
 }
 
 /// A camera's geometry.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Camera {
     /// Maker and model.
     pub name: String,
@@ -50,7 +51,7 @@ pub struct Camera {
 }
 
 /// What a spraying job must deliver.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Spray {
     /// The width wetted by one pass.
     pub swath_m: f64,
@@ -68,7 +69,7 @@ impl Spray {
 }
 
 /// What is switched on along work legs, and off everywhere else.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Equipment {
     /// Nothing.
@@ -87,7 +88,7 @@ pub enum Equipment {
 }
 
 /// What a job asks of an aircraft beside flying.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Needs {
     /// Sensors that it must carry, such as `thermal`.

@@ -1,5 +1,6 @@
 //! A mission worked out for a fleet.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -119,7 +120,7 @@ pub struct FlightPoint {
 }
 
 /// One sortie's path, planned or flown, from the ground to the ground.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Track {
     /// Who flies it.
     pub aircraft: String,
@@ -130,7 +131,7 @@ pub struct Track {
 }
 
 /// One point of a [`Track`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct TrackPoint {
     /// Degrees north.
     pub lat: f64,

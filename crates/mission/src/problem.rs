@@ -1,12 +1,13 @@
 //! What is wrong with a mission, and where.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::LatLon;
 
 /// One thing wrong with a mission or a flight.
-#[derive(Clone, Debug, PartialEq, Serialize, TS, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct Problem {
     /// Stable, in snake case, for programs.
@@ -20,7 +21,7 @@ pub struct Problem {
 }
 
 /// Whether a [`Problem`] stops the flight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     /// Nothing is flown until it is mended.

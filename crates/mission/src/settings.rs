@@ -1,12 +1,13 @@
 //! How a mission is to be flown.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::{AircraftGroup, Needs, Payload};
 
 /// Heights, speeds, fleet and limits.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Settings {
     /// Height of the work above the ground, where a vertex has none of its own.
@@ -57,7 +58,7 @@ impl Settings {
 }
 
 /// A steady wind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Wind {
     /// At the height of the work.
@@ -79,7 +80,7 @@ impl Wind {
 }
 
 /// What a plan may not break.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Limits {
     /// Greatest height above the ground.
@@ -110,7 +111,7 @@ impl Default for Limits {
 }
 
 /// Where a mission's ground heights come from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Ground {
     /// Nobody has said, so the mission cannot be planned.

@@ -1,5 +1,6 @@
 //! A sortie as it stands on the board.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -86,7 +87,7 @@ pub struct Obstacle {
 }
 
 /// The pattern of a task's work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskType {
     /// Through given points.

@@ -6,6 +6,7 @@ use artex_board::{Board, LogEntry, WebhookTurn};
 use axum::http::Uri;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hmac::{Hmac, Mac};
+use schemars::JsonSchema;
 use serde::Serialize;
 use sha2::Sha256;
 use tokio::task::{JoinSet, spawn_blocking};
@@ -19,7 +20,7 @@ const ANSWER_WITHIN: Duration = Duration::from_secs(10);
 const EVENTS_IN_A_TURN: u32 = 500;
 
 /// A webhook, just added.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct AddedWebhook {
     /// Names it.
     pub id: i64,

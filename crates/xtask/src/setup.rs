@@ -20,7 +20,7 @@ pub enum Need {
 }
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
-const PYTHON_PACKAGES: [&str; 2] = ["pymavlink", "mavsdk"];
+const PYTHON_PACKAGES: [&str; 3] = ["pymavlink~=2.4", "mavsdk~=4.1", "openapi-spec-validator"];
 
 /// A Debian package, what it is for, and how to tell that it or its like is there.
 type Package = (&'static str, Need, fn() -> bool);
@@ -36,6 +36,7 @@ const PACKAGES: &[Package] = &[
     ("fonts-noto-cjk", Need::WebDrivers, || {
         output(command("fc-list", [":lang=zh"])).is_some_and(|fonts| !fonts.is_empty())
     }),
+    ("libfaketime", Need::Peers, || output(command("dpkg", ["--status", "libfaketime"])).is_some()),
     ("gdal-bin", Need::Peers, || is_on_path("ogrinfo")),
     ("python3-venv", Need::Peers, || output(command(PYTHON, ["-c", "import ensurepip"])).is_some()),
     ("gcc-mingw-w64-x86-64-win32", Need::WindowsCompiler, || is_on_path("x86_64-w64-mingw32-gcc")),

@@ -14,7 +14,12 @@ fn at(east: f64, north: f64) -> LatLon {
 
 /// A field of 300 by 200 m beside 47 N 8 E, as another program would write it.
 pub fn field_kml() -> String {
-    let corners = [(40.0, 60.0), (340.0, 60.0), (340.0, 260.0), (40.0, 260.0), (40.0, 60.0)];
+    field_kml_of(300.0, 200.0)
+}
+
+pub fn field_kml_of(width_m: f64, height_m: f64) -> String {
+    let (east, north) = (40.0 + width_m, 60.0 + height_m);
+    let corners = [(40.0, 60.0), (east, 60.0), (east, north), (40.0, north), (40.0, 60.0)];
     let tuples = corners.map(|(east, north)| at(east, north)).map(|corner| format!("{},{}", corner.lon, corner.lat));
     format!(
         "<kml xmlns=\"http://www.opengis.net/kml/2.2\">\n<Placemark><Polygon><outerBoundaryIs><LinearRing>\n\

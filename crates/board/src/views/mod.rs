@@ -3,6 +3,7 @@
 mod workers;
 
 use artex_mission::{TaskType, TrackPoint};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -10,7 +11,7 @@ pub use self::workers::{Capabilities, FlightMode, LoadMetrics, Order, Phase, Tel
 use crate::Conditions;
 
 /// One run of a plan.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Job {
     /// Counts from 1 on each board.
     pub id: i64,
@@ -47,7 +48,7 @@ pub struct Job {
 }
 
 /// What decides when a [`Job`] flies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum JobKind {
     /// At once.
@@ -59,7 +60,7 @@ pub enum JobKind {
 }
 
 /// How far a [`Job`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum JobState {
     /// Its start is more than a day away.
@@ -90,7 +91,7 @@ impl JobState {
 }
 
 /// A row of `task_queue`, without its payload.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct TaskRow {
     /// Counts from 1 on each board.
     pub id: i64,
@@ -127,7 +128,7 @@ pub struct TaskRow {
 }
 
 /// How far a task has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskStatus {
     /// Waiting for a worker.
@@ -145,7 +146,7 @@ pub enum TaskStatus {
 }
 
 /// A stretch of the path that one attempt really flew.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Trail {
     /// Identifies the flight.
     pub attempt: i64,

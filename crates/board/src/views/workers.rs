@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -9,7 +10,7 @@ use ts_rs::TS;
 pub type Capabilities = BTreeMap<String, serde_json::Value>;
 
 /// A worker and its aircraft.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Worker {
     /// Chosen by whoever started it.
     pub id: String,
@@ -41,7 +42,7 @@ pub struct Worker {
 }
 
 /// `worker_status.load_metrics`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct LoadMetrics {
     /// Of all the computer's cores.
     pub cpu_percent: Option<f32>,
@@ -54,7 +55,7 @@ pub struct LoadMetrics {
 }
 
 /// What a [`Worker`] is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     /// Its aircraft cannot take a task; the note says why.
@@ -75,7 +76,7 @@ pub enum Phase {
 }
 
 /// An aircraft's last report.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(default)]
 pub struct Telemetry {
     /// Degrees north.
@@ -105,7 +106,7 @@ pub struct Telemetry {
 }
 
 /// What an autopilot is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum FlightMode {
     /// Flying the uploaded sortie.
@@ -124,7 +125,7 @@ pub enum FlightMode {
 }
 
 /// An operator's word to a worker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
     /// Clears one live take-off.

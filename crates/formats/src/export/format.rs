@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use artex_mission::Sortie;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -42,7 +43,7 @@ impl FromStr for Autopilot {
 }
 
 /// What a file's ending leaves open.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 pub struct ExportOptions {
     /// `px4`, as a .plan is by default, or `ardupilot`, as a .waypoints is.
     pub autopilot: Option<String>,
@@ -109,7 +110,7 @@ impl Flown {
 }
 
 /// A format, as offered to the user.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, JsonSchema, TS)]
 pub struct ExportFormat {
     /// Its name, which no other has.
     pub label: &'static str,

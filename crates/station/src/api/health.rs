@@ -2,8 +2,8 @@
 
 use artex_doctor::Finding;
 use axum::extract::State;
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Answer;
@@ -14,18 +14,20 @@ use crate::{Checkup, Station};
 #[cfg(test)]
 pub(super) type Types = (Finding,);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new().route("/health", get(findings)).route("/health/repair", post(repair))
+routes! {
+    /// Lists everything that is wrong, faults first.
+    GET "/health" => findings,
+    /// Makes one repair, and lists what is still wrong.
+    POST "/health/repair" => repair,
 }
 
 /// A repair to make.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct ChosenRepair {
     /// As a finding gave it. Sending it is the consent that some repairs need.
     id: String,
 }
 
-/// Lists everything that is wrong, faults first.
 async fn findings(State(station): State<Station>) -> Json<Vec<Finding>> {
     let checkup = Checkup::begin(&station.0.config).await;
     let findings = checkup.patient.examine().await;
@@ -33,7 +35,6 @@ async fn findings(State(station): State<Station>) -> Json<Vec<Finding>> {
     Json(findings)
 }
 
-/// Makes one repair, and lists what is still wrong.
 async fn repair(State(station): State<Station>, Json(chosen): Json<ChosenRepair>) -> Answer<Vec<Finding>> {
     let checkup = Checkup::begin(&station.0.config).await;
     let repaired = checkup.patient.repair(&chosen.id, true).await;

@@ -3,8 +3,8 @@
 use artex_board::Job;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
-use axum::routing::{get, post, put};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -16,36 +16,42 @@ use crate::Station;
 #[cfg(test)]
 pub(super) type Types = (Priority,);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/jobs", get(jobs).post(submit))
-        .route("/jobs/{id}", get(job))
-        .route("/jobs/{id}/map", get(job_map))
-        .route("/jobs/{id}/cancel", post(cancel))
-        .route("/jobs/{id}/pause", post(pause))
-        .route("/jobs/{id}/resume", post(resume))
-        .route("/jobs/{id}/retry", post(retry))
-        .route("/jobs/{id}/priority", put(set_priority))
+routes! {
+    /// Lists every unfinished job and the latest finished ones, newest first.
+    GET "/jobs" => jobs,
+    /// Plans a mission and posts it. The header `Idempotency-Key` may stand in for `key`.
+    POST "/jobs" => submit,
+    /// Gives one job.
+    GET "/jobs/{id}" => job,
+    /// Gives a job's mission, its planned paths and what has been flown.
+    GET "/jobs/{id}/map" => job_map,
+    /// Withdraws all of a job that has not launched. Aircraft in the air finish their sorties.
+    POST "/jobs/{id}/cancel" => cancel,
+    /// Stops a job's launches until it is resumed. Aircraft in the air finish their sorties.
+    POST "/jobs/{id}/pause" => pause,
+    /// Lets a paused job go on, or a blocked one try again at once.
+    POST "/jobs/{id}/resume" => resume,
+    /// Flies now, as a new job, what a failed or cancelled one left unflown.
+    POST "/jobs/{id}/retry" => retry,
+    /// Changes the priority of an unfinished job.
+    PUT "/jobs/{id}/priority" => set_priority,
 }
 
 /// A job's new priority.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct Priority {
     /// Higher is claimed first; 0 is usual.
     pub priority: i32,
 }
 
-/// Lists every unfinished job and the latest finished ones, newest first.
 async fn jobs(State(station): State<Station>) -> Answer<Vec<Job>> {
     Ok(Json(station.board().await?.jobs().await?))
 }
 
-/// Gives one job.
 async fn job(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Job> {
     found(station.board().await?.job(id).await?, "job", id).map(Json)
 }
 
-/// Plans a mission and posts it. The header `Idempotency-Key` may stand in for `key`.
 async fn submit(
     State(station): State<Station>,
     headers: HeaderMap,
@@ -64,35 +70,29 @@ async fn submit(
     Ok(Json(Posted { id: ids[0], ids }))
 }
 
-/// Gives a job's mission, its planned paths and what has been flown.
 async fn job_map(State(station): State<Station>, Path(id): Path<i64>) -> Answer<JobMap> {
     let board = station.board().await?;
     let plan = found(board.job_plan(id).await?, "job", id)?;
     Ok(Json(JobMap { mission: plan.mission, planned: plan.tracks, flown: board.trails(id).await? }))
 }
 
-/// Withdraws all of a job that has not launched. Aircraft in the air finish their sorties.
 async fn cancel(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
     Ok(Json(station.board().await?.cancel_job(id).await?))
 }
 
-/// Stops a job's launches until it is resumed. Aircraft in the air finish their sorties.
 async fn pause(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
     Ok(Json(station.board().await?.pause_job(id).await?))
 }
 
-/// Lets a paused job go on, or a blocked one try again at once.
 async fn resume(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
     Ok(Json(station.board().await?.resume_job(id).await?))
 }
 
-/// Flies now, as a new job, what a failed or cancelled one left unflown.
 async fn retry(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Posted> {
     let id = station.board().await?.retry_job(id).await?;
     Ok(Json(Posted { id, ids: vec![id] }))
 }
 
-/// Changes the priority of an unfinished job.
 async fn set_priority(State(station): State<Station>, Path(id): Path<i64>, Json(new): Json<Priority>) -> Answer<()> {
     Ok(Json(station.board().await?.set_priority(id, new.priority).await?))
 }

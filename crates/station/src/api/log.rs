@@ -5,11 +5,11 @@ use std::time::Duration;
 use artex_board::{Alert, LogEntry};
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::response::sse::{self, KeepAlive, Sse};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::Json;
 use futures_util::{StreamExt, stream};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::types::{ApiError, ErrorCode};
@@ -22,16 +22,19 @@ const POLL: Duration = Duration::from_millis(250);
 #[cfg(test)]
 pub(super) type Types = (LogEntry,);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/log", get(log))
-        .route("/log/stream", get(log_stream))
-        .route("/alerts", get(alerts))
-        .route("/alerts/{id}/acknowledge", post(acknowledge))
+routes! {
+    /// Lists a page of changes of state, oldest first.
+    GET "/log" => log,
+    /// Streams changes of state as server-sent events: after `Last-Event-ID`, else after `after`, else from now.
+    GET "/log/stream" => log_stream,
+    /// Lists the latest alerts that nobody has acknowledged, newest first.
+    GET "/alerts" => alerts,
+    /// Records that a person has seen an alert.
+    POST "/alerts/{id}/acknowledge" => acknowledge,
 }
 
 /// A place in the log.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Cursor {
     /// The id of the last event that the caller has.
     after: Option<i64>,
@@ -44,25 +47,23 @@ struct Cursor {
 }
 
 /// Which alerts to list.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct WhichAlerts {
     /// Acknowledged ones too.
     #[serde(default)]
     all: bool,
 }
 
-/// Lists a page of changes of state, oldest first.
 async fn log(State(station): State<Station>, Query(cursor): Query<Cursor>) -> Answer<Vec<LogEntry>> {
     let Cursor { after, job, task, limit } = cursor;
     Ok(Json(station.board().await?.events_of(job, task, after.unwrap_or(0), page_size(limit)?).await?))
 }
 
-/// Streams changes of state as server-sent events: after `Last-Event-ID`, else after `after`, else from now.
 async fn log_stream(
     State(station): State<Station>,
     headers: HeaderMap,
     Query(cursor): Query<Cursor>,
-) -> Result<impl IntoResponse, ApiError> {
+) -> Result<Response, ApiError> {
     let resumed = headers.get("last-event-id").map(|id| String::from_utf8_lossy(id.as_bytes()).parse()).transpose();
     let resumed = resumed.map_err(|_| ApiError::new(ErrorCode::BadRequest, "Last-Event-ID must be an event's id"))?;
     let (board, limit) = (station.board().await?, page_size(cursor.limit)?);
@@ -83,15 +84,13 @@ async fn log_stream(
     let events = pages.flatten().map(|entry| sse::Event::default().id(entry.id.to_string()).json_data(entry));
     // An id with no data, so that a client cut off before the first event still resumes from here.
     let start = stream::iter([Ok(sse::Event::default().id(after.to_string()))]);
-    Ok(Sse::new(start.chain(events).take_until(station.leaves_board())).keep_alive(KeepAlive::default()))
+    Ok(Sse::new(start.chain(events).take_until(station.leaves_board())).keep_alive(KeepAlive::default()).into_response())
 }
 
-/// Lists the latest alerts that nobody has acknowledged, newest first.
 async fn alerts(State(station): State<Station>, Query(which): Query<WhichAlerts>) -> Answer<Vec<Alert>> {
     Ok(Json(station.board().await?.alerts(which.all).await?))
 }
 
-/// Records that a person has seen an alert.
 async fn acknowledge(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
     Ok(Json(station.board().await?.acknowledge(id).await?))
 }

@@ -6,8 +6,8 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use axum::routing::{delete, get, post};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,19 +22,27 @@ const MARGIN_M: f64 = 500.0;
 #[cfg(test)]
 pub(super) type Types = (MapSource, NewMapSource, FieldJob, Prepared);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/maps", get(sources).post(add))
-        .route("/maps/{id}", delete(remove))
-        .route("/maps/{id}/{zoom}/{x}/{y}", get(tile))
-        .route("/hillshade/{zoom}/{x}/{y}", get(hillshade))
-        .route("/field-pack/prepare", post(prepare))
-        .route("/field-pack/export", post(export))
-        .route("/field-pack/import", post(import))
+routes! {
+    /// Lists the maps that can be shown.
+    GET "/maps" => sources,
+    /// Adds a tile server or a map file.
+    POST "/maps" => add,
+    /// Forgets a map and its cached tiles.
+    DELETE "/maps/{id}" => remove,
+    /// Gives one tile of a map, as a picture in WGS 84.
+    GET "/maps/{id}/{zoom}/{x}/{y}" => tile,
+    /// Gives one tile of an elevation file's relief, as a translucent picture.
+    GET "/hillshade/{zoom}/{x}/{y}" => hillshade,
+    /// Stores a job's terrain, and its map where the map's terms allow, and says what is missing.
+    POST "/field-pack/prepare" => prepare,
+    /// Writes a job with its terrain and its map as one file.
+    POST "/field-pack/export" => export,
+    /// Opens such a file, and keeps its terrain and its map.
+    POST "/field-pack/import" => import,
 }
 
 /// A mission, and the map to show under it.
-#[derive(Debug, Serialize, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema, TS)]
 pub struct FieldJob {
     /// What is to be flown.
     pub mission: Mission,
@@ -43,7 +51,7 @@ pub struct FieldJob {
 }
 
 /// An elevation file that the station has stored.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct ElevationFile {
     /// As in the mission's ground.
     name: String,
@@ -64,27 +72,22 @@ fn picture(bytes: Option<Vec<u8>>) -> Result<Response, ApiError> {
     Ok(([(CONTENT_TYPE, artex_maps::picture_type(&bytes).ok_or_else(no_tile)?)], bytes).into_response())
 }
 
-/// Lists the maps that can be shown.
 async fn sources(State(station): State<Station>) -> Answer<Vec<MapSource>> {
     Ok(Json(station.0.maps.sources().await?))
 }
 
-/// Adds a tile server or a map file.
 async fn add(State(station): State<Station>, Json(new): Json<NewMapSource>) -> Answer<MapSource> {
     station.0.maps.add(new).await.map(Json).map_err(refusal)
 }
 
-/// Forgets a map and its cached tiles.
 async fn remove(State(station): State<Station>, Path(id): Path<String>) -> Answer<()> {
     station.0.maps.remove(&id).await.map(Json).map_err(refusal)
 }
 
-/// Gives one tile of a map, as a picture in WGS 84.
 async fn tile(State(station): State<Station>, Path((id, zoom, x, y)): Path<(String, u8, u32, u32)>) -> Result<Response, ApiError> {
     picture(station.0.maps.tile(&id, Tile::new(zoom, x, y).ok_or_else(no_tile)?).await.map_err(refusal)?)
 }
 
-/// Gives one tile of an elevation file's relief, as a translucent picture.
 async fn hillshade(
     State(station): State<Station>,
     Path((zoom, x, y)): Path<(u8, u32, u32)>,
@@ -113,12 +116,10 @@ async fn pack(station: Station, FieldJob { mission, source }: FieldJob) -> Resul
     .await
 }
 
-/// Stores a job's terrain, and its map where the map's terms allow, and says what is missing.
 async fn prepare(State(station): State<Station>, Json(job): Json<FieldJob>) -> Answer<Prepared> {
     Ok(Json(pack(station, job).await?.1))
 }
 
-/// Writes a job with its terrain and its map as one file.
 async fn export(State(station): State<Station>, Json(job): Json<FieldJob>) -> Result<Vec<u8>, ApiError> {
     let (pack, _) = pack(station, job).await?;
     let file = blocking(move || Ok(pack.write()?)).await?;
@@ -128,7 +129,6 @@ async fn export(State(station): State<Station>, Json(job): Json<FieldJob>) -> Re
     Ok(file)
 }
 
-/// Opens such a file, and keeps its terrain and its map.
 async fn import(State(station): State<Station>, file: Bytes) -> Answer<FieldJob> {
     let keeper = station.clone();
     let read = move || {

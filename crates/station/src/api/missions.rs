@@ -8,9 +8,9 @@ use artex_formats::{Answers, Autopilot, Export, ExportOptions, Format, MissionIt
 use artex_mission::{Flight, LatLon, Mission, Plan};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::Json;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -26,19 +26,27 @@ const DRAFT_FILE: &str = "draft.kml";
 #[cfg(test)]
 pub(super) type Types = (Reading, artex_formats::ExportFormat, Exported);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/sample", get(sample))
-        .route("/draft", get(draft).put(keep_draft))
-        .route("/import", post(import))
-        .route("/export/mission", post(export_mission))
-        .route("/export/formats", get(async || Json(artex_formats::export_formats())))
-        .route("/export/plan", post(exported_plan))
-        .route("/position", get(position))
+routes! {
+    /// Gives the sample mission.
+    GET "/sample" => sample,
+    /// Gives the mission that was being edited, if there is one.
+    GET "/draft" => draft,
+    /// Keeps the mission that is being edited.
+    PUT "/draft" => keep_draft,
+    /// Reads a mission file, or asks what it must know to do so.
+    POST "/import" => import,
+    /// Writes a mission as KML that reopens without loss.
+    POST "/export/mission" => export_mission,
+    /// Lists the formats that a plan can be written in.
+    GET "/export/formats" => export_formats,
+    /// Plans a mission and writes its sorties; the ending of `name` picks the format.
+    POST "/export/plan" => exported_plan,
+    /// Reads typed coordinates, decimal or in degrees, minutes and seconds.
+    GET "/position" => position,
 }
 
 /// What came of reading a file.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Reading {
     /// It was read.
@@ -48,7 +56,7 @@ pub enum Reading {
 }
 
 /// A plan, written.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct Exported {
     /// The file's name. Several files come as one zip.
     pub name: String,
@@ -59,7 +67,7 @@ pub struct Exported {
 }
 
 /// A file, read.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct Imported {
     /// What it holds.
     pub mission: Mission,
@@ -72,7 +80,7 @@ pub struct Imported {
 }
 
 /// Only the name's ending and stem are used; it is never opened.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct File {
     pub name: String,
 }
@@ -90,7 +98,7 @@ async fn sample() -> Answer<Mission> {
 }
 
 /// The files that follow a shapefile in the body, as `prj:145,dbf:2048`.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Beside {
     #[serde(default)]
     beside: String,
@@ -126,7 +134,7 @@ async fn import(
     blocking(read).await.map(Json)
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Typed {
     text: String,
 }
@@ -158,6 +166,10 @@ async fn keep_draft(State(station): State<Station>, Json(mission): Json<Mission>
     let path = station.0.config.data_dir.join(DRAFT_FILE);
     let save = move || artex_formats::save(&path, artex_formats::write_mission(&mission).as_bytes());
     blocking(move || Ok(Json(save().context("cannot save the draft")?))).await
+}
+
+async fn export_formats() -> Json<Vec<artex_formats::ExportFormat>> {
+    Json(artex_formats::export_formats())
 }
 
 async fn export_mission(Json(mission): Json<Mission>) -> Result<Vec<u8>, ApiError> {

@@ -1,5 +1,8 @@
 //! The one API. The window calls it through Tauri's IPC, and everything else over HTTP.
 
+#[macro_use]
+mod openapi;
+
 mod error;
 mod health;
 mod jobs;
@@ -17,9 +20,9 @@ mod typescript;
 mod webhooks;
 mod workers;
 
+use aide::axum::ApiRouter;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
-use axum::routing::get;
 
 pub use self::missions::export_plan;
 use self::types::{ApiError, ErrorCode};
@@ -28,10 +31,8 @@ use crate::Station;
 type Answer<T> = Result<axum::Json<T>, ApiError>;
 
 pub(crate) fn router(station: Station) -> Router {
-    let routes = Router::new()
-        .route("/info", get(system::info))
-        .route("/events", get(system::events))
-        .route("/connection", get(system::connection).put(system::connect))
+    let routes = ApiRouter::new()
+        .merge(system::routes())
         .merge(maps::routes())
         .merge(missions::routes())
         .merge(plans::routes())
@@ -42,7 +43,8 @@ pub(crate) fn router(station: Station) -> Router {
         .merge(log::routes())
         .merge(settings::routes())
         .merge(webhooks::routes())
-        .merge(health::routes())
+        .merge(health::routes());
+    let routes = openapi::described(routes)
         .fallback(async || ApiError::new(ErrorCode::NotFound, "there is no such route"))
         .layer(DefaultBodyLimit::max(artex_formats::MAX_FILE_BYTES))
         .layer(axum::middleware::map_response(error::give_code));

@@ -7,8 +7,8 @@ use artex_mission::{Ground, Mission, Plan, Problem};
 use artex_planner::{Control, Effort};
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
@@ -21,11 +21,17 @@ use crate::{Preview, Station};
 #[cfg(test)]
 pub(super) type Types = (Mission, Preview, artex_mission::Camera);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/terrain", post(add_terrain))
-        .route("/plan", post(plan))
-        .route("/cameras", get(async || Json(artex_mission::cameras())))
+routes! {
+    /// Stores an elevation file, and gives the ground that names it.
+    POST "/terrain" => add_terrain,
+    /// Plans a mission without posting it. With `quick`, less time goes into shortening the flights.
+    POST "/plan" => plan,
+    /// Lists the known cameras.
+    GET "/cameras" => cameras,
+}
+
+async fn cameras() -> Json<Vec<artex_mission::Camera>> {
+    Json(artex_mission::cameras())
 }
 
 async fn add_terrain(
@@ -40,7 +46,7 @@ async fn add_terrain(
     .await
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Haste {
     #[serde(default)]
     quick: bool,

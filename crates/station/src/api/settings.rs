@@ -2,8 +2,8 @@
 
 use artex_board::{Setting, Weather, WindReading};
 use axum::extract::{Path, State};
-use axum::routing::{get, put};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -14,26 +14,28 @@ use crate::Station;
 #[cfg(test)]
 pub(super) type Types = (Setting, SettingValue, Weather);
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/settings", get(settings))
-        .route("/settings/{key}", put(set))
-        .route("/weather", get(weather).post(post_weather))
+routes! {
+    /// Lists the board's settings, by key.
+    GET "/settings" => settings,
+    /// Changes a setting for every station and worker, at once.
+    PUT "/settings/{key}" => set,
+    /// Lists the latest reading of each weather station.
+    GET "/weather" => weather,
+    /// Records a weather station's wind reading.
+    POST "/weather" => post_weather,
 }
 
 /// A setting's new value.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct SettingValue {
     /// As text, such as `60s` or `50`.
     pub value: String,
 }
 
-/// Lists the board's settings, by key.
 async fn settings(State(station): State<Station>) -> Answer<Vec<Setting>> {
     Ok(Json(station.board().await?.settings().await?))
 }
 
-/// Changes a setting for every station and worker, at once.
 async fn set(
     State(station): State<Station>,
     Path(key): Path<String>,
@@ -42,12 +44,10 @@ async fn set(
     Ok(Json(station.board().await?.set_setting(&key, &new.value).await?))
 }
 
-/// Lists the latest reading of each weather station.
 async fn weather(State(station): State<Station>) -> Answer<Vec<Weather>> {
     Ok(Json(station.board().await?.weather().await?))
 }
 
-/// Records a weather station's wind reading.
 async fn post_weather(State(station): State<Station>, Json(reading): Json<WindReading>) -> Answer<()> {
     Ok(Json(station.board().await?.post_weather(&reading).await?))
 }

@@ -4,7 +4,7 @@ use artex_board::Server;
 use artex_mission::Settings;
 use axum::Json;
 use axum::extract::State;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::response::sse::{self, KeepAlive, Sse};
 use futures_util::StreamExt;
 
@@ -12,7 +12,18 @@ use super::Answer;
 use super::types::{ApiError, Connection, ErrorCode, Info};
 use crate::{Station, database, rehearsal};
 
-pub(super) async fn info(State(station): State<Station>) -> Json<Info> {
+routes! {
+    /// Gives facts about this station.
+    GET "/info" => info,
+    /// Streams the board as server-sent events: its present state, then its changes.
+    GET "/events" => events,
+    /// Says which database is in use.
+    GET "/connection" => connection,
+    /// Moves this station to another database.
+    PUT "/connection" => connect,
+}
+
+async fn info(State(station): State<Station>) -> Json<Info> {
     let config = &station.0.config;
     Json(Info {
         version: env!("CARGO_PKG_VERSION"),
@@ -26,18 +37,18 @@ pub(super) async fn info(State(station): State<Station>) -> Json<Info> {
     })
 }
 
-pub(super) async fn events(State(station): State<Station>) -> impl IntoResponse {
-    Sse::new(station.events().map(|event| sse::Event::default().json_data(event))).keep_alive(KeepAlive::default())
+async fn events(State(station): State<Station>) -> Response {
+    Sse::new(station.events().map(|event| sse::Event::default().json_data(event))).keep_alive(KeepAlive::default()).into_response()
 }
 
-pub(super) async fn connection(State(station): State<Station>) -> Answer<Connection> {
+async fn connection(State(station): State<Station>) -> Answer<Connection> {
     Ok(Json(match database::chosen(&station.0.config)? {
         Connection::Server(server) => Connection::Server(Server { password: None, ..server }),
         other => other,
     }))
 }
 
-pub(super) async fn connect(State(station): State<Station>, Json(mut wanted): Json<Connection>) -> Answer<()> {
+async fn connect(State(station): State<Station>, Json(mut wanted): Json<Connection>) -> Answer<()> {
     let config = &station.0.config;
     if config.database_url.is_some() || wanted == Connection::Environment {
         return Err(ApiError::new(ErrorCode::Refused, "ARTEX_DATABASE_URL is set, and unset, in the environment"));

@@ -3,8 +3,8 @@
 use artex_board::{TaskFilter, TaskRow, TaskStatus};
 use artex_mission::TaskType;
 use axum::extract::{Path, Query, State};
-use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -12,15 +12,17 @@ use super::types::{ApiError, ErrorCode};
 use super::{Answer, found, page_size};
 use crate::Station;
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/tasks", get(tasks))
-        .route("/tasks/{id}/payload", get(payload))
-        .route("/tasks/{id}/release", post(release))
+routes! {
+    /// Lists a page of tasks by id, each with why it waits. A page that is not full is the last.
+    GET "/tasks" => tasks,
+    /// Gives all that a worker is told of a task.
+    GET "/tasks/{id}/payload" => payload,
+    /// Lets the held remainder of work that must not be repeated fly.
+    POST "/tasks/{id}/release" => release,
 }
 
 /// Which tasks to list.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TaskQuery {
     /// Of this job.
@@ -44,7 +46,6 @@ struct TaskQuery {
     limit: Option<u32>,
 }
 
-/// Lists a page of tasks by id, each with why it waits. A page that is not full is the last.
 async fn tasks(State(station): State<Station>, Query(query): Query<TaskQuery>) -> Answer<Vec<TaskRow>> {
     let TaskQuery { job, status, task_type, worker, live, payload, newest, after, limit } = query;
     let payload = payload.as_deref().map(serde_json::from_str).transpose();
@@ -55,12 +56,10 @@ async fn tasks(State(station): State<Station>, Query(query): Query<TaskQuery>) -
     Ok(Json(station.board().await?.find_tasks(&filter).await?))
 }
 
-/// Gives all that a worker is told of a task.
 async fn payload(State(station): State<Station>, Path(id): Path<i64>) -> Answer<Value> {
     found(station.board().await?.task_payload(id).await?, "task", id).map(Json)
 }
 
-/// Lets the held remainder of work that must not be repeated fly.
 async fn release(State(station): State<Station>, Path(id): Path<i64>) -> Answer<()> {
     Ok(Json(station.board().await?.release_task(id).await?))
 }

@@ -2,11 +2,12 @@
 
 use artex_board::{Alert, Job, Order, Server, TaskRow, Terms, Trail, Worker};
 use artex_mission::{Mission, Settings, Track};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 /// Facts about this station that do not change while it runs.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct Info {
     /// ARTEX's version.
     pub version: &'static str,
@@ -27,7 +28,7 @@ pub struct Info {
 }
 
 /// A mission to plan and post.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct Submission {
     /// What to fly.
     pub mission: Mission,
@@ -39,7 +40,7 @@ pub struct Submission {
 }
 
 /// Who flies a job.
-#[derive(Clone, Copy, Debug, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Crew {
     /// A rehearsal, by simulators that this station starts on the plan's pads and stops afterwards.
@@ -56,7 +57,7 @@ pub enum Crew {
 }
 
 /// A job, posted.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct Posted {
     /// The new job, or the first of them.
     pub id: i64,
@@ -65,7 +66,7 @@ pub struct Posted {
 }
 
 /// What the map shows of a job.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct JobMap {
     /// As it was when posted.
     pub mission: Mission,
@@ -76,7 +77,7 @@ pub struct JobMap {
 }
 
 /// An order for one worker, or for all that are flying.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Deserialize, JsonSchema, TS)]
 pub struct OrderRequest {
     /// What to do.
     pub order: Order,
@@ -85,7 +86,7 @@ pub struct OrderRequest {
 }
 
 /// Who an order went to.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct OrderSent {
     /// Their ids.
     pub workers: Vec<String>,
@@ -94,7 +95,7 @@ pub struct OrderSent {
 }
 
 /// Which database this station uses.
-#[derive(Clone, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Connection {
     /// The one that ARTEX runs by itself.
@@ -106,7 +107,7 @@ pub enum Connection {
 }
 
 /// Whether the board can be reached.
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum DatabaseStatus {
     /// Being created, started or migrated.
@@ -124,7 +125,7 @@ pub enum DatabaseStatus {
 }
 
 /// What the station pushes. A new stream starts with the present `database`, `board`, `workers` and `alerts`.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, JsonSchema, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Event {
     /// The database came or went.
@@ -157,7 +158,7 @@ pub enum Event {
 }
 
 /// The body of every response that is not a success.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct ApiError {
     /// For programs.
     pub code: ErrorCode,
@@ -166,7 +167,7 @@ pub struct ApiError {
 }
 
 /// The stable kinds of [`ApiError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     /// The request is malformed or out of range.

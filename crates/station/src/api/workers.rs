@@ -2,40 +2,40 @@
 
 use artex_board::{Capabilities, Worker};
 use axum::extract::{Path, State};
-use axum::routing::{get, post, put};
-use axum::{Json, Router};
+use axum::Json;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Answer;
 use super::types::{OrderRequest, OrderSent};
 use crate::{Station, send_order};
 
-pub(super) fn routes() -> Router<Station> {
-    Router::new()
-        .route("/workers", get(workers))
-        .route("/workers/release", post(release))
-        .route("/workers/{id}/capabilities", put(set_capabilities))
-        .route("/orders", post(order))
+routes! {
+    /// Lists the workers, by id.
+    GET "/workers" => workers,
+    /// Confirms that a worker's aircraft has been seen on the ground, and frees its task and airspace.
+    POST "/workers/release" => release,
+    /// Sets capabilities of a worker, over whatever it says itself. A null takes one back.
+    PUT "/workers/{id}/capabilities" => set_capabilities,
+    /// Clears one take-off, or orders aircraft to hold, resume, return or land. Those linked to this computer need no database.
+    POST "/orders" => order,
 }
 
 /// Names a worker.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct OfWorker {
     /// Its id.
     worker_id: String,
 }
 
-/// Lists the workers, by id.
 async fn workers(State(station): State<Station>) -> Answer<Vec<Worker>> {
     Ok(Json(station.board().await?.workers().await?))
 }
 
-/// Confirms that a worker's aircraft has been seen on the ground, and frees its task and airspace.
 async fn release(State(station): State<Station>, Json(of): Json<OfWorker>) -> Answer<()> {
     Ok(Json(station.board().await?.release_worker(&of.worker_id).await?))
 }
 
-/// Sets capabilities of a worker, over whatever it says itself. A null takes one back.
 async fn set_capabilities(
     State(station): State<Station>,
     Path(id): Path<String>,
@@ -44,7 +44,6 @@ async fn set_capabilities(
     Ok(Json(station.board().await?.update_worker(&id, &new).await?))
 }
 
-/// Clears one take-off, or orders aircraft to hold, resume, return or land. Those linked to this computer need no database.
 async fn order(State(station): State<Station>, Json(request): Json<OrderRequest>) -> Answer<OrderSent> {
     send_order(&station.0.config, station.board(), request.worker_id.as_deref(), request.order).await.map(Json)
 }

@@ -1,11 +1,12 @@
 //! What the map needs from a plan.
 
 use artex_mission::{Figures, LocalFrame, Mission, Plan, Problem, Sortie, Terrain, Track};
+use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
 /// A plan for the map. If any problem is blocking there are no sorties.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct Preview {
     /// In order of take-off.
     pub sorties: Vec<SortiePreview>,
@@ -18,7 +19,7 @@ pub struct Preview {
 }
 
 /// One sortie of a [`Preview`].
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, JsonSchema, TS)]
 pub struct SortiePreview {
     /// From its pad and back, in mission time.
     pub track: Track,
