@@ -10,6 +10,7 @@ import { showDialog } from "../state/dialogs";
 import { currentMission } from "../state/editor";
 import { useMaps, useSource } from "../state/maps";
 import { notifyDone } from "../state/notices";
+import { usePreview } from "../state/preview";
 import { PACK_ENDING } from "./files";
 
 function FieldPackDialog({ close }: { close: () => void }) {
@@ -28,7 +29,13 @@ function FieldPackDialog({ close }: { close: () => void }) {
     notifyDone("file", t.files.saved(name));
   }
 
-  const whole = prepared?.missing === 0;
+  // A stored elevation file may still not reach everywhere that the mission goes.
+  const gaps =
+    usePreview()
+      .preview?.problems.filter(({ code }) => code === "terrain_unknown")
+      .slice(0, 1) ?? [];
+  const missing = (prepared?.missing ?? 0) + gaps.length;
+  const whole = missing === 0;
   return (
     <Dialog title={t.files.field} onClose={close}>
       <Form
@@ -54,9 +61,9 @@ function FieldPackDialog({ close }: { close: () => void }) {
           <div role="status" className={whole ? "" : "report"}>
             <b className="with-icon">
               {whole ? <CircleCheck className="state completed" /> : <TriangleAlert />}
-              {text.outcome(prepared.stored, prepared.missing)}
+              {text.outcome(prepared.stored, missing)}
             </b>
-            {prepared.notes.map((note) => (
+            {[...gaps.map(({ message }) => message), ...prepared.notes].map((note) => (
               <p key={note}>{note}</p>
             ))}
           </div>
