@@ -11,6 +11,8 @@ const LEAST_SIZE: (f64, f64) = (960.0, 520.0);
 
 /// Opens it at its usual size, or over the whole of a screen that has no room to spare.
 pub fn open(app: &AppHandle, data_dir: &Path) -> tauri::Result<()> {
+    let (profile, lock) = artex_doctor::claim_profile(data_dir)?;
+    app.manage(lock);
     let screen = app.primary_monitor()?.or(app.available_monitors()?.pop());
     let room = screen.map(|screen| screen.work_area().size.to_logical::<f64>(screen.scale_factor()));
     let (width, height) = room.map_or(SIZE, |room| (room.width.min(SIZE.0), room.height.min(SIZE.1)));
@@ -20,7 +22,7 @@ pub fn open(app: &AppHandle, data_dir: &Path) -> tauri::Result<()> {
         .min_inner_size(LEAST_SIZE.0.min(width), LEAST_SIZE.1.min(height))
         .maximized(room.is_some_and(|room| room.width <= SIZE.0 || room.height <= SIZE.1))
         .center()
-        .data_directory(data_dir.join("webview"))
+        .data_directory(profile)
         .on_navigation(is_own_page)
         .build()?;
     Ok(())

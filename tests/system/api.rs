@@ -23,18 +23,19 @@ async fn a_rehearsal_of_the_sample_is_pushed_from_start_to_finish() {
     let events = http.events();
     assert_eq!(http.json("POST", "/jobs", &rehearsal(&sample, 4, 100)), (200, json!({ "id": 1, "ids": [1] })));
 
-    let (mut most_flying, mut points) = (0, 0);
+    let (mut most_flying, mut pushed) = (0, std::collections::HashMap::new());
     let count =
         |rows: &Value, key: &str, value: &str| rows.as_array().unwrap().iter().filter(|row| row[key] == value).count();
     let mut events = events.inspect(|event| match event["kind"].as_str().unwrap() {
         "workers" => most_flying = most_flying.max(count(&event["workers"], "phase", "flying")),
         "trails" => {
-            points += event["trails"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .map(|trail| trail["points"].as_array().unwrap().len())
-                .sum::<usize>()
+            // After a stall the station starts again from the first point, so a trail says where it belongs.
+            for trail in event["trails"].as_array().unwrap() {
+                let points: &mut Vec<Value> = pushed.entry(trail["attempt"].to_string()).or_default();
+                let first = trail["first"].as_u64().unwrap() as usize;
+                assert!(first <= points.len());
+                points.splice(first.., trail["points"].as_array().unwrap().iter().cloned());
+            }
         }
         _ => {}
     });
@@ -42,7 +43,7 @@ async fn a_rehearsal_of_the_sample_is_pushed_from_start_to_finish() {
     assert_eq!(count(&end["tasks"], "status", "completed"), planned, "{end}");
     assert_eq!(most_flying, 4);
     let flown = http.get("/jobs/1/map")["flown"].as_array().unwrap().clone();
-    assert_eq!(points, flown.iter().map(|trail| trail["points"].as_array().unwrap().len()).sum::<usize>());
+    assert!(flown.len() == pushed.len() && flown.iter().all(|trail| trail["points"] == json!(pushed[&trail["attempt"].to_string()])));
 }
 
 #[tokio::test]

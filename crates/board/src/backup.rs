@@ -22,7 +22,7 @@ const PATIENCE: &str =
     "set statement_timeout = 0; set idle_in_transaction_session_timeout = 0; set lock_timeout = '10s'";
 /// In the order made, in which each refers only to earlier ones.
 const TABLES: &str = "select oid::regclass::text from pg_class
-    where relnamespace = 'artex'::regnamespace and relkind = 'r' and relname <> 'migration' order by oid";
+    where relnamespace = 'artex'::regnamespace and relkind = 'r' and relname <> 'migration' order by pg_class.oid";
 
 /// Why a backup was not written or restored. Either way, nothing has changed.
 #[derive(Debug, thiserror::Error)]

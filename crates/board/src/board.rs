@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, PoisonError, RwLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use sqlx::postgres::{PgArguments, PgConnectOptions, PgRow};
@@ -30,6 +30,7 @@ pub struct Board {
     pub(crate) station: uuid::Uuid,
     pub(crate) is_keeper: Arc<AtomicBool>,
     backup_dir: Option<PathBuf>,
+    prepared_at: Arc<tokio::sync::Mutex<Option<Instant>>>,
 }
 
 impl Board {
@@ -46,7 +47,7 @@ impl Board {
         // The most recently used first, so that a quiet process keeps few connections warm.
         let pool = builder.queue_mode(deadpool::managed::QueueMode::Lifo).build();
         let pool = pool.expect("a pool without timeouts needs no runtime");
-        Self { pool, station: uuid::Uuid::new_v4(), is_keeper: Arc::default(), backup_dir: None }
+        Self { pool, station: uuid::Uuid::new_v4(), is_keeper: Arc::default(), backup_dir: None, prepared_at: Arc::default() }
     }
 
     /// The same board, which [`Self::prepare`] backs up in this folder before it migrates it.
@@ -63,6 +64,17 @@ impl Board {
     ///
     /// Processes that start together take turns under a lock. A newer database is refused untouched.
     pub async fn prepare(&self) -> Result<(), Error> {
+        // A hundred simulators that start together share one look, rather than open a connection each.
+        let asked = Instant::now();
+        let mut prepared_at = self.prepared_at.lock().await;
+        if prepared_at.is_none_or(|at| at < asked) {
+            self.bring_up_to_date().await?;
+            *prepared_at = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    async fn bring_up_to_date(&self) -> Result<(), Error> {
         let mut connection = in_time(PgConnection::connect_with(&self.options())).await?;
         if let Some(version) = connection.server_version_num().map(|number| number / 10_000).filter(|major| *major < 15)
         {

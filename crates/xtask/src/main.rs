@@ -30,7 +30,7 @@ fn main() -> Result<()> {
         ["bench", names @ ..] => bench(names),
         ["lint"] => lint::all(),
         ["types"] => {
-            run(cargo(["test", "--package", "artex-station", "--lib", "typescript"]).env("ARTEX_WRITE_TYPES", "1"))
+            run(cargo(["test", "--workspace", "--exclude", "xtask", "--lib", "typescript"]).env("ARTEX_WRITE_TYPES", "1"))
         }
         _ => bail!("expected one of:\n\n{USAGE}"),
     }

@@ -208,7 +208,7 @@ min_battery_percent?: number | null,
  */
 max_wind_m_s?: number | null,
 /**
- * Checked at launch, on the worker's computer.
+ * Checked at launch, on the card of the aircraft's camera.
  */
 min_free_storage_mb?: number | null, };
 
@@ -350,6 +350,19 @@ geometry: Geometry,
 role: Role, };
 
 /**
+ * A mission, and the map to show under it.
+ */
+export type FieldJob = {
+/**
+ * What is to be flown.
+ */
+mission: Mission,
+/**
+ * The id of a map, or none.
+ */
+source: string | null, };
+
+/**
  * How the work is flown, once the camera or the sprayer has had its say.
  */
 export type Figures = {
@@ -373,6 +386,40 @@ ground_resolution_cm: number | null,
  * What the pump delivers at the mission's speed, in spraying.
  */
 flow_l_min: number | null, };
+
+/**
+ * One thing that is wrong.
+ */
+export type Finding = {
+/**
+ * Stable, in snake case, for programs.
+ */
+code: string,
+/**
+ * Whether it stops work now.
+ */
+severity: FindingSeverity,
+/**
+ * The cause, in plain words.
+ */
+message: string,
+/**
+ * What was seen.
+ */
+evidence: string,
+/**
+ * What to do.
+ */
+remedy: string,
+/**
+ * What ARTEX can do by itself.
+ */
+repair: Repair | null, };
+
+/**
+ * Whether a [`Finding`] stops work now.
+ */
+export type FindingSeverity = "fault" | "warning";
 
 /**
  * What an autopilot is doing.
@@ -666,7 +713,7 @@ memory_percent: number | null,
  */
 battery_percent: number | null,
 /**
- * On the disk of the worker's data folder.
+ * On the card of the aircraft's camera, if it says.
  */
 free_storage_mb: number | null, };
 
@@ -721,6 +768,48 @@ detail: string | null, };
 export type LogKind = "job" | "task" | "alert";
 
 /**
+ * The sorts of [`MapSource`].
+ */
+export type MapKind = "openstreetmap" | "server" | "file";
+
+/**
+ * A map that can be shown. Its address is left out, since that may hold a key.
+ */
+export type MapSource = {
+/**
+ * Names it in routes.
+ */
+id: string,
+/**
+ * Names it to people.
+ */
+name: string,
+/**
+ * The credit to show with it, as plain text.
+ */
+attribution: string,
+/**
+ * What sort it is.
+ */
+kind: MapKind,
+/**
+ * Its coarsest level.
+ */
+min_zoom: number,
+/**
+ * Its finest level.
+ */
+max_zoom: number,
+/**
+ * Whether its terms allow fetching ahead, and copying to another computer.
+ */
+may_store: boolean,
+/**
+ * West, south, east and north, if it does not cover the world.
+ */
+bounds: [number, number, number, number] | null, };
+
+/**
  * Shapes, what each is for, and how they are to be flown.
  */
 export type Mission = {
@@ -753,6 +842,43 @@ min_cpu_cores: number,
  * Degrees Celsius above which a thermal camera raises an alert.
  */
 alarm_temp: number | null, };
+
+/**
+ * A map to add.
+ */
+export type NewMapSource = { "kind": "server",
+/**
+ * Names it to people.
+ */
+name: string,
+/**
+ * With `{z}`, `{x}`, and `{y}` or, for rows counted from the south, `{-y}`.
+ */
+url: string,
+/**
+ * The credit that its terms ask for.
+ */
+attribution: string,
+/**
+ * Its finest level.
+ */
+max_zoom: number,
+/**
+ * Whether it is drawn in China's shifted coordinates.
+ */
+gcj02: boolean,
+/**
+ * Whether its terms allow fetching ahead.
+ */
+may_store: boolean, } | { "kind": "tianditu",
+/**
+ * A key of the kind for servers.
+ */
+key: string, } | { "kind": "file",
+/**
+ * On the station's computer.
+ */
+path: string, };
 
 /**
  * Circles around a place, with the camera on it.
@@ -865,6 +991,23 @@ id: number,
 ids: Array<number>, };
 
 /**
+ * What is ready for use without a network.
+ */
+export type Prepared = {
+/**
+ * Map tiles on this computer.
+ */
+stored: number,
+/**
+ * Map tiles that could not be had.
+ */
+missing: number,
+/**
+ * What is missing, and why.
+ */
+notes: Array<string>, };
+
+/**
  * A plan for the map. If any problem is blocking there are no sorties.
  */
 export type Preview = {
@@ -940,6 +1083,23 @@ open: boolean, };
  * What came of reading a file.
  */
 export type Reading = { "kind": "imported" } & Imported | { "kind": "question" } & Question;
+
+/**
+ * A cure that ARTEX can apply. None touches a mission.
+ */
+export type Repair = {
+/**
+ * Names it in a request.
+ */
+id: string,
+/**
+ * What it does, as a button would say it.
+ */
+label: string,
+/**
+ * Whether it affects another program, so that somebody must agree first.
+ */
+needs_consent: boolean, };
 
 /**
  * What a shape is for.
