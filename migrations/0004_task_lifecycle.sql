@@ -41,7 +41,10 @@ end $$;
 create function artex.has_open_tasks(p_job bigint) returns boolean language plpgsql stable as $$
 begin
     return exists (select from artex.task_queue where job_id = p_job and status = 'pending')
-        or exists (select from artex.attempt where job_id = p_job and ended_at is null);
+        or exists (select from artex.attempt where job_id = p_job and ended_at is null)
+        or exists (
+            select from artex.route r join artex.job j on j.id = r.job_id
+            where r.job_id = p_job and r.planned < r.appended and not r.is_broken and j.state not in ('cancelled', 'failed'));
 end $$;
 
 create function artex.finish_job_if_done(p_job bigint) returns void language plpgsql as $$
@@ -64,6 +67,7 @@ end $$;
 -- Gives up the tasks that wait, at any depth, for work that will now never be flown.
 create function artex.cancel_dependants(p_job bigint, p_root bigint) returns void language sql
 begin atomic
+    update artex.route set is_broken = true where job_id = p_job;
     with recursive waiting (id) as (
         select task_id from artex.task_dependency where depends_on = p_root
         union

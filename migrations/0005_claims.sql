@@ -85,7 +85,11 @@ begin
             else format(' has %s%%', round((load_metrics ->> 'battery_percent')::float8)) end
         from artex.candidates(lane, p_duration_s)
         where lack = nearest and not (lack = 'charge' and phase = 'flying') order by worker_id limit named + 1);
-    if cardinality(have) = 0 then
+    if cardinality(have) = 0 or nearest = 'charge' and exists (
+        select from artex.candidates(lane, p_duration_s) where lack = 'charge' and phase = 'flying'
+    ) and not exists (
+        select from artex.candidates(lane, p_duration_s) where lack = 'charge' and phase in ('idle', 'awaiting_battery')
+    ) then
         return 'every suitable aircraft is busy';
     end if;
     return concat_ws('; ', 'needs ' || case nearest
@@ -94,10 +98,10 @@ begin
             when 'site' then 'an aircraft near its pad'
             when 'endurance' then ceil(p_duration_s / 60) || ' min of flight'
             else 'more charge' end,
-        array_to_string(have[:named], '; '), case when cardinality(have) > named then 'and others' end);
+        array_to_string(have[:named], case nearest when 'sensors' then '; ' else ', ' end), case when cardinality(have) > named then 'and others' end);
 end $$;
 
-create type artex.claimed as (attempt bigint, task_id bigint, from_m float8, to_m float8, payload jsonb);
+create type artex.claimed as (attempt bigint, task_id bigint, from_m float8, to_m float8, payload jsonb, is_chunk boolean);
 
 -- Gives a worker that holds nothing the most urgent task that suits it, and among those the oldest.
 create function artex.take(
@@ -165,10 +169,10 @@ begin
     update artex.task_queue t
     set status = 'assigned', assigned_to = p_worker, attempt = nextval('artex.attempt_id_seq'), offered_at = null
     where t.ctid = chosen
-    returning t.attempt, t.id, t.job_id, t.root, t.awaited, t.from_m, t.to_m, t.payload into task;
+    returning t.attempt, t.id, t.job_id, t.root, t.awaited, t.from_m, t.to_m, t.payload, t.chunk into task;
     insert into artex.attempt (id, task_id, job_id, root, awaited, worker_id, lease_until, flown_m, to_m)
     values (task.attempt, task.id, task.job_id, task.root, task.awaited, p_worker, clock_timestamp() + artex.lease(), task.from_m, task.to_m);
-    return (task.attempt, task.id, task.from_m, task.to_m, task.payload)::artex.claimed;
+    return (task.attempt, task.id, task.from_m, task.to_m, task.payload, task.chunk is not null)::artex.claimed;
 end $$;
 
 create function artex.claim(

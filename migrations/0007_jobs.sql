@@ -86,6 +86,9 @@ begin
     if cardinality(p_waiting) > 0 then
         insert into artex.task_dependency select distinct tasks[a + 1], tasks[b + 1] from unnest(p_waiting, p_awaited) pair (a, b);
     end if;
+    if p_terms -> 'route' <> 'null' then
+        perform artex.begin_route(first.id, tasks[cardinality(tasks)], p_terms -> 'route');
+    end if;
     if first.live then
         perform artex.refuse_without_aircraft(first);
     end if;
@@ -207,6 +210,7 @@ begin
     child.retry_at := null;
     child.reason := null;
     insert into artex.job select child.*;
+    update artex.route set job_id = child.id, is_broken = false where job_id = child.parent_id;
     -- A parent that was never prepared has no tasks of its own.
     if not exists (select from artex.task_queue where job_id = child.parent_id) then
         perform artex.copy_tasks(child);

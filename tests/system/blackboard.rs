@@ -188,6 +188,7 @@ async fn a_worker_s_role_needs_no_rights_on_tables() {
              create role field_worker login password 'field';
              grant usage on schema artex to field_worker;
              grant execute on function artex.heartbeat, artex.claim, artex.traffic, artex.standing, artex.launch,
+                 artex.next_chunk, artex.fly_on,
                  artex.alarm, artex.report, artex.report_and_claim, artex.leave, artex.schema_version to field_worker",
         )
         .await;

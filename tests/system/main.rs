@@ -7,6 +7,7 @@ mod backups;
 mod doctor;
 mod webhooks;
 mod blackboard;
+mod chunks;
 mod commands;
 mod databases;
 mod exports;

@@ -68,7 +68,7 @@ impl Board {
             self.run(query("select artex.clear_take_off($1)").bind(worker)).await?;
             return Ok(vec![worker.to_owned()]);
         }
-        let send = query("select to_jsonb(id) from artex.send_order($1, $2 #>> '{}', $3) id order by id");
+        let send = query("select to_jsonb(id) from artex.send_order($1, $2 #>> '{}', $3) id group by id order by id");
         let reached: Vec<String> = self.rows(send.bind(worker).bind(Json(order)).bind(told)).await?;
         match worker {
             Some(worker) if reached.is_empty() && told.is_empty() => {

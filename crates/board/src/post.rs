@@ -9,7 +9,7 @@ use sqlx::types::Json;
 
 use crate::board::{LONG_DEADLINE, json_text, within};
 use crate::pool::Loan;
-use crate::{Board, Error, JobKind, Terms};
+use crate::{Board, Error, JobKind, Route, Terms};
 
 /// A plan whose tracks take more than this may need longer than the usual deadline, as on a slow link.
 const SMALL_PLAN_BYTES: usize = 8 << 10;
@@ -49,13 +49,14 @@ pub struct Submitted {
 
 /// A row of `task_queue`, as far as the plan decides it.
 #[derive(Serialize)]
-struct Row<'a> {
+pub(crate) struct Row<'a> {
     payload: &'a Task,
     task_type: TaskType,
     status: &'static str,
     timeout_seconds: i32,
     planned_for: &'a str,
     sortie: u32,
+    chunk: Option<u32>,
     pad_lat: f64,
     pad_lon: f64,
     reach_m: f64,
@@ -72,7 +73,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn new(sortie: &'a Sortie) -> Self {
+    pub(crate) fn new(sortie: &'a Sortie) -> Self {
         let task = &sortie.task;
         let full_battery_s = task.profile.full_battery_s(task.limits.reserve_percent);
         Self {
@@ -82,6 +83,7 @@ impl<'a> Row<'a> {
             timeout_seconds: full_battery_s.ceil() as i32,
             planned_for: &sortie.aircraft,
             sortie: sortie.number,
+            chunk: None,
             pad_lat: task.pad.lat,
             pad_lon: task.pad.lon,
             reach_m: full_battery_s * task.profile.top_speed_m_s,
@@ -108,24 +110,38 @@ impl Board {
 
     /// Posts a job for each of the terms' times, all or none.
     pub async fn submit(&self, job: NewJob<'_>, terms: &Terms) -> Result<Submitted, Error> {
+        self.submit_with(job, terms, None).await
+    }
+
+    /// As [`Self::submit`]. With a route, the plan's sorties are its first chunks, each waiting for the one before.
+    pub async fn submit_with(&self, job: NewJob<'_>, terms: &Terms, route: Option<&Route>) -> Result<Submitted, Error> {
         let slots = terms.slots().map_err(Error::Refused)?;
+        if route.is_some() && slots.len() > 1 {
+            return Err(Error::Refused("a route in dc mode is flown once; submit it for each time".into()));
+        }
+        let chain: Vec<(usize, usize)> = (1..job.plan.sorties.len()).map(|chunk| (chunk, chunk - 1)).collect();
+        let job = NewJob { dependencies: if route.is_some() { &chain[..] } else { job.dependencies }, ..job };
         job.check(terms).map_err(Error::Refused)?;
         let mut rows: Vec<Json<Row>> = job.plan.sorties.iter().map(|sortie| Json(Row::new(sortie))).collect();
         for &(waiting, awaited) in job.dependencies {
             (rows[waiting].waits, rows[awaited].awaited) = (true, true);
         }
+        for (row, chunk) in rows.iter_mut().zip(1..).filter(|_| route.is_some()) {
+            (row.chunk, row.awaited) = (Some(chunk), true);
+        }
         let (waiting, awaited): (Vec<i32>, Vec<i32>) =
             job.dependencies.iter().map(|&(a, b)| (a as i32, b as i32)).unzip();
         let mission = json_text(job.mission)?;
         let tracks = json_text(&job.plan.sorties.iter().map(Sortie::track).collect::<Vec<Track>>())?;
-        let is_small = tracks.len() < SMALL_PLAN_BYTES;
-        let request = json_text(&(terms, job.flyers))?;
+        let is_small = tracks.len() < SMALL_PLAN_BYTES && route.is_none();
+        let request = json_text(&(terms, job.flyers, route.is_some()))?;
         let digest = terms.key.as_ref().map(|_| Sha256::new_with_prefix(&mission).chain_update(request).finalize());
         let about = json!({
             "name": job.mission.name.replace('\0', " "),
             "live": job.flyers == Flyers::Live,
             "own_simulators": job.flyers == Flyers::OwnSimulators,
             "kind": terms.kind(), "priority": terms.priority, "conditions": terms.conditions, "slots": slots,
+            "route": route.map(Route::to_json).transpose()?,
             "key": terms.key, "digest": digest.map(|digest| format!("{digest:x}")),
         });
         let post = sqlx::query("select to_jsonb(artex.post($1, $2::json, $3::json, $4, $5, $6))");

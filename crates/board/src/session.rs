@@ -48,6 +48,25 @@ impl WorkerSession {
         self.board.value(ask).await
     }
 
+    /// The chunk that follows an attempt's, if it is posted. Nothing is held until [`Self::fly_on`].
+    pub async fn next_chunk(&self, attempt: i64) -> Result<Option<Claim>, Error> {
+        self.claimed(query("select * from artex.next_chunk($1, $2)").bind(&self.id).bind(attempt)).await
+    }
+
+    /// Completes the chunk of attempt `from` and launches `task`, the next, which is entered in the air at `start_point`.
+    /// After an error it may or may not be committed: finish the old flight, and report both.
+    pub async fn fly_on(
+        &self,
+        launch: Launch<'_>,
+        from: i64,
+        task: i64,
+        start_point: usize,
+    ) -> Result<Standing, Error> {
+        let ask = query("select to_jsonb(artex.fly_on($1, $2, $3, $4, $5, $6, $7, $8))").bind(&self.id);
+        let ask = ask.bind(launch.attempt).bind(Json(launch.flight)).bind(launch.seen).bind(launch.flight_left_s);
+        self.board.value(ask.bind(from).bind(task).bind(start_point as i32)).await
+    }
+
     /// Raises an alert for an attempt's alarm of this number. Saying it twice is harmless.
     pub async fn alarm(&self, attempt: i64, number: usize, alarm: &Alarm) -> Result<(), Error> {
         let raise = query("select artex.alarm($1, $2, $3, $4)").bind(&self.id).bind(attempt).bind(number as i32);

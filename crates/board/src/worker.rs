@@ -95,6 +95,8 @@ pub struct Claim {
     /// What to fly.
     #[sqlx(rename = "payload", json)]
     pub task: Task,
+    /// Whether it is part of a route in `dc` mode, so that another may follow in the air.
+    pub is_chunk: bool,
 }
 
 /// A flight that may be in the air.

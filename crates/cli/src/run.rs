@@ -6,17 +6,17 @@ use std::pin::pin;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use artex_board::{Job, JobState, TaskRow, TaskStatus, Trail};
-use artex_mission::{Mission, Plan, Track};
+use artex_board::{Job, JobState, TaskRow, TaskStatus, Terms, Trail};
+use artex_mission::Track;
 use artex_station::{Config, Crew, DatabaseStatus, Event, Station};
 use clap::Args;
 use futures_util::StreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use crate::files::{check_track_file, headline, save_tracks};
+use crate::files::{check_track_file, save_tracks};
 use crate::output::{Output, count, duration, name, note};
-use crate::plan_options::PlanOptions;
+use crate::plan_options::{Draft, PlanOptions, summary};
 use crate::services::speedup;
 use crate::stop::StopSignals;
 
@@ -41,24 +41,29 @@ impl Run {
             check_track_file(path, &self.options)?;
         }
         self.options.aircraft.get_or_insert(self.sim);
-        let (mission, plan) = self.options.plan()?;
-        note(&format!("{}: {}", mission.name, headline(&plan)));
+        let draft = self.options.draft()?;
 
         let config = Config::from_env()?;
         let _log = artex_station::init_logging(&config.data_dir, "run")?;
         let mut signals = StopSignals::new()?;
         let station = Station::start(config);
         let result = tokio::select! {
-            result = self.rehearse(&station, &mission, &plan, out) => result,
+            result = self.rehearse(&station, draft, out) => result,
             () = signals.next() => Err(anyhow::anyhow!("interrupted; the rehearsal is cancelled")),
         };
         station.shutdown().await;
         result
     }
 
-    async fn rehearse(&self, station: &Station, mission: &Mission, plan: &Plan, out: Output) -> anyhow::Result<()> {
+    async fn rehearse(&self, station: &Station, draft: Draft, out: Output) -> anyhow::Result<()> {
         let started = Instant::now();
-        let id = station.submit(mission, plan, Crew::OwnSimulators { count: self.sim, speedup: self.speedup }).await?;
+        let (mission, plan, route) = draft.finish(&station.board().await?).await?;
+        note(&format!("{}: {}", mission.name, summary(&plan, route.as_ref())));
+        let crew = Crew::OwnSimulators { count: self.sim, speedup: self.speedup };
+        let id = station.submit_on(&mission, &plan, route.as_ref(), crew, &Terms::default()).await?[0];
+        // How long a route in chunks takes is settled in flight.
+        let planned_s = route.is_none().then(|| plan.duration_s());
+        drop((mission, route));
         let (job, tasks) = watch(station, id).await?;
         let tracks = flown_tracks(station.board().await?.trails(id).await?);
         if let Some(path) = &self.track {
@@ -70,18 +75,18 @@ impl Run {
         let wall_s = started.elapsed().as_secs_f64();
         let summary = json!({
             "job": job, "tasks": tasks, "aircraft": aircraft, "sorties": tracks.len(),
-            "planned_s": plan.duration_s(), "mission_s": mission_s, "wall_s": wall_s,
+            "planned_s": planned_s, "mission_s": mission_s, "wall_s": wall_s,
         });
         out.result(&summary, || {
             format!(
                 "Rehearsal {id} {}: {aircraft} aircraft flew {} and {:.2} of {:.2} km of route.\n\
-                 Mission time {} (planned {}), rehearsed in {wall_s:.0} s.",
+                 Mission time {}{}, rehearsed in {wall_s:.0} s.",
                 name(job.state),
                 count(tracks.len(), "sortie"),
                 job.flown_m / 1e3,
                 job.route_m / 1e3,
                 duration(mission_s),
-                duration(plan.duration_s()),
+                planned_s.map(|planned_s| format!(" (planned {})", duration(planned_s))).unwrap_or_default(),
             )
         })?;
         ensure!(job.state == JobState::Completed, "{}", job.reason.unwrap_or_default());
@@ -133,12 +138,18 @@ fn news(task: &TaskRow) -> Option<String> {
     }
 }
 
-fn flown_tracks(mut trails: Vec<Trail>) -> Vec<Track> {
-    trails.retain(|trail| trail.points.len() > 1);
-    let mut flights: HashMap<String, u32> = HashMap::new();
-    let numbered = trails.into_iter().map(|trail| {
-        let sortie = *flights.entry(trail.worker_id.clone()).and_modify(|number| *number += 1).or_insert(1);
-        Track { aircraft: trail.worker_id, sortie, points: trail.points }
-    });
-    numbered.collect()
+/// One track for each take-off, through however many chunks.
+fn flown_tracks(trails: Vec<Trail>) -> Vec<Track> {
+    let mut tracks: Vec<Track> = Vec::new();
+    for trail in trails {
+        match tracks.iter_mut().rfind(|track| track.aircraft == trail.worker_id) {
+            Some(before) if trail.continues => before.points.extend(trail.points),
+            _ if trail.points.len() < 2 => {}
+            before => {
+                let sortie = before.map_or(1, |before| before.sortie + 1);
+                tracks.push(Track { aircraft: trail.worker_id, sortie, points: trail.points });
+            }
+        }
+    }
+    tracks
 }

@@ -11,6 +11,7 @@ mod logging;
 mod orders;
 mod planning;
 mod rehearsal;
+mod routes;
 mod station;
 mod webhooks;
 
@@ -21,7 +22,8 @@ pub use config::Config;
 pub use database::Database;
 pub use logging::{init_logging, init_logging_with_console};
 pub use orders::send_order;
-pub use planning::{ElevationStore, Preview, preview};
+pub use planning::{ElevationStore, Preview, plan_chunks, preview, waypoints_of};
 pub use rehearsal::simulated_worker;
+pub use routes::append_waypoints;
 pub use station::Station;
 pub use webhooks::{AddedWebhook, add_webhook};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use artex_board::{Board, Flyers, NewJob, Signals, Terms};
+use artex_board::{Board, Flyers, NewJob, Route, Signals, Terms};
 use artex_maps::Maps;
 use artex_mission::{Mission, Plan};
 use futures_util::{Stream, StreamExt};
@@ -131,14 +131,15 @@ impl Station {
 
     /// Posts a plan to fly at once, and starts its simulators if it has its own. Returns the job's id.
     pub async fn submit(&self, mission: &Mission, plan: &Plan, crew: Crew) -> Result<i64, ApiError> {
-        Ok(self.submit_on(mission, plan, crew, &Terms::default()).await?[0])
+        Ok(self.submit_on(mission, plan, None, crew, &Terms::default()).await?[0])
     }
 
-    /// As [`Self::submit`], with one job for each of the terms' times.
+    /// As [`Self::submit`], with one job for each of the terms' times. In `dc` mode, `route` follows the plan.
     pub async fn submit_on(
         &self,
         mission: &Mission,
         plan: &Plan,
+        route: Option<&Route>,
         crew: Crew,
         terms: &Terms,
     ) -> Result<Vec<i64>, ApiError> {
@@ -151,7 +152,7 @@ impl Station {
             Crew::Live => (Flyers::Live, None),
         };
         let (Database { board, .. }, signals) = self.ready().await?;
-        let posted = board.submit(NewJob { mission, plan, flyers, dependencies: &[] }, terms).await?;
+        let posted = board.submit_with(NewJob { mission, plan, flyers, dependencies: &[] }, terms, route).await?;
         tracing::info!(?posted, sorties = plan.sorties.len(), ?crew, "posted");
         if let Some(rehearsal) = rehearsal.filter(|_| posted.fresh) {
             let journal_dir = self.0.config.journal_dir();
@@ -247,6 +248,7 @@ impl Inner {
             lost = upkeep => lost,
             lost = crate::webhooks::deliver(board) => lost,
             never = tidy => never,
+            never = crate::routes::supply(board, &self.config) => never,
         }?)
     }
 }

@@ -2,82 +2,113 @@
 
 use std::time::{Duration, Instant};
 
-use artex_board::{Alarm, Order, Phase, Progress};
+use artex_board::{Alarm, Claim, Phase, Progress};
 use artex_flight::{Mode, Program, State};
 use tokio::time::MissedTickBehavior;
 
-use crate::follower::{Follower, Place};
+use crate::follower::{Follower, Mark, Place};
+use crate::joining::Joined;
 use crate::journal::Journal;
-use crate::local_orders;
 use crate::sensor::Watch;
 use crate::worker::Worker;
 
 const JOURNAL_EVERY: Duration = Duration::from_millis(200);
 /// An arming command can take effect without its answer arriving, so a refusal is believed only after this.
 const ARMING_DOUBT: Duration = Duration::from_secs(3);
-const RETRY: Duration = Duration::from_secs(1);
+
+/// What has come just before an aircraft is followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Start {
+    /// The launch is committed, and the aircraft is yet to be armed.
+    Launch,
+    /// The worker has restarted.
+    Restart,
+    /// It has gone on to this chunk in the air.
+    Join,
+    /// It could not go on to the next, and is not tried again.
+    FailedJoin,
+}
 
 impl Worker {
-    /// Arms the aircraft for a committed launch, and follows it until the journal has an outcome.
-    pub(crate) async fn fly(&self, journal: &mut Journal, program: Program) {
+    /// Arms the aircraft for a committed launch, and follows it until it is down. `journal` is then that of
+    /// the last chunk flown. Returns those of other chunks that the board does not have yet.
+    pub(crate) async fn fly(&self, journal: &mut Journal, program: Program) -> Vec<Journal> {
+        let mut others = Vec::new();
+        self.see_through(journal, Some(program), Start::Launch, &mut others).await;
+        others
+    }
+
+    /// Follows the aircraft from chunk to chunk, with the operator's orders obeyed all the while.
+    pub(crate) async fn see_through(
+        &self,
+        journal: &mut Journal,
+        mut program: Option<Program>,
+        mut start: Start,
+        others: &mut Vec<Journal>,
+    ) {
         self.pulse.show(Phase::Flying, None);
-        self.follow(journal, Some(program), false).await;
-    }
-
-    /// Picks up a sortie that an earlier run launched. The journal is left open only if the worker is stopped first.
-    pub(crate) async fn reattach(&self, journal: &mut Journal) {
-        tracing::info!(attempt = journal.sortie.attempt, "re-attaching to a sortie");
-        let found = self.stop.run_until_cancelled(async {
-            loop {
-                match self.find_again(journal).await {
-                    Ok(program) => return program,
-                    Err(reason) => self.pulse.show(Phase::NotReady, Some(reason)),
-                }
-                tokio::time::sleep(RETRY).await;
+        let attempt = journal.sortie.attempt;
+        self.pulse.order.send_modify(|order| *order = order.filter(|(about, _)| *about == attempt));
+        let chunks = async {
+            while let Some(claim) = Box::pin(self.follow(journal, program.as_ref(), start, others)).await {
+                (program, start) = match Box::pin(self.join_next(journal, claim, others)).await {
+                    Joined::Yes(next) => (Some(next), Start::Join),
+                    Joined::No => (program.take(), Start::FailedJoin),
+                    Joined::Partly => (None, Start::FailedJoin),
+                };
             }
-        });
-        if let Some(program) = found.await {
-            self.pulse.show(Phase::Flying, None);
-            self.follow(journal, program, true).await;
+        };
+        tokio::select! {
+            // The launch goes first, so that it is there for even the earliest order to stop.
+            biased;
+            () = chunks => {}
+            never = Box::pin(self.obey(attempt)) => never,
         }
     }
 
-    /// The journal's program, if the autopilot still holds it.
-    async fn find_again(&self, journal: &Journal) -> Result<Option<Program>, String> {
-        self.aircraft()?;
-        let identity = self.identify().await?;
-        // A simulator on the ground says nothing about a real aircraft in the air.
-        if journal.sortie.speedup.is_none() && identity.simulator_speedup.is_some() {
-            return Err("This worker has an unfinished live sortie; connect it to that aircraft.".into());
-        }
-        let program = Program::new(&journal.sortie.flight, identity.firmware);
-        Ok(self.vehicle.holds(&program).await.map_err(|error| error.to_string())?.then_some(program))
-    }
-
-    /// Unless `restarted`, this launches too, so that orders and progress flow from the first moment.
-    async fn follow(&self, journal: &mut Journal, program: Option<Program>, restarted: bool) {
+    /// Follows one task until the aircraft is down, or else returns the chunk that it should go on to.
+    /// It launches too, so that progress flows from the first moment.
+    async fn follow(
+        &self,
+        journal: &mut Journal,
+        program: Option<&Program>,
+        start: Start,
+        others: &mut Vec<Journal>,
+    ) -> Option<Claim> {
+        let Journal { sortie, mark, track, .. } = &*journal;
+        let (board, attempt, first_point) = (sortie.board.clone(), sortie.attempt, sortie.first_point());
         let mut reports = self.vehicle.reports();
-        let mut follower = Follower::new(journal.sortie.clone(), journal.mark, &journal.track, restarted);
+        let mut follower = Follower::new(sortie.clone(), *mark, track, start == Start::Restart);
         let mut launch = std::pin::pin!(self.vehicle.launch());
-        let (mut launch_ended_at, mut refusal) = (restarted.then(Instant::now), None);
-        let mut was_armed = restarted;
+        let mut was_armed = start != Start::Launch;
+        let (mut launch_ended_at, mut refusal) = (was_armed.then(Instant::now), None);
         let mut journal_time = tokio::time::interval(JOURNAL_EVERY);
         journal_time.set_missed_tick_behavior(MissedTickBehavior::Skip);
-        let mut obeying = std::pin::pin!(self.obey(journal.sortie.attempt));
         let mut watch = Watch::new(&self.config.sensors);
+        // A mission that was never begun may stand at any item.
+        let mut end_halt = std::pin::pin!(self.end_halt(program.is_some() && mark.under_way));
+        let mut look_ahead = std::pin::pin!(self.next_chunk(&board, attempt));
+        let mut hand_in = std::pin::pin!(self.hand_in_before(&board, attempt, others));
+        let mut is_halted = mark.halted;
+        let mut is_looking = sortie.exit.is_some() && program.is_some() && start != Start::FailedJoin;
+        let mut next_chunk: Option<Claim> = None;
         loop {
             tokio::select! {
-                // The launch goes first, so that it is there for even the earliest order to stop.
                 biased;
                 result = &mut launch, if launch_ended_at.is_none() => {
                     (launch_ended_at, refusal) = (Some(Instant::now()), result.err().map(|error| error.to_string()));
                 }
-                never = &mut obeying => never,
-                _ = journal_time.tick() => self.publish(journal, &mut follower, program.is_none()).await,
+                () = &mut end_halt, if is_halted => is_halted = false,
+                claim = &mut look_ahead, if is_looking => (next_chunk, is_looking) = (Some(claim), false),
+                never = &mut hand_in => never,
+                _ = journal_time.tick() => {
+                    follower.mark.halted &= !self.is_ordered_to_stop();
+                    self.publish(journal, &mut follower, program.is_none()).await;
+                }
                 // A lagging receiver has only skipped reports, and the follower allows for gaps.
                 Ok(state) = reports.recv() => {
-                    let place = program.as_ref().map_or_else(Place::default, |program| Place {
-                        heading_for: state.item.and_then(|item| program.point_for(item)),
+                    let place = program.map_or_else(Place::default, |program| Place {
+                        heading_for: state.item.and_then(|item| program.point_for(item)).map(|at| first_point + at),
                         complete: state.mission_complete,
                     });
                     follower.observe(&state, place);
@@ -86,6 +117,16 @@ impl Worker {
                     let is_settled = launch_ended_at.is_some_and(|at| was_armed || state.heard_at > at + ARMING_DOUBT);
                     if !state.armed && state.on_ground && is_settled {
                         break;
+                    }
+                    let may_join = follower.is_at_exit() && state.mode == Mode::Mission && !is_halted;
+                    if may_join
+                        && !self.stop.is_cancelled()
+                        && self.is_in_contact_with(&board)
+                        && let Some(claim) = next_chunk.take().filter(|claim| self.might_fly(&claim.task, &state))
+                    {
+                        follower.finish();
+                        journal.advance(Mark { halted: true, ..follower.mark }, follower.take_points()).await;
+                        return Some(claim);
                     }
                 }
             }
@@ -96,13 +137,14 @@ impl Worker {
         }
         journal.advance(follower.mark, follower.take_points()).await;
         journal.end(outcome).await;
+        None
     }
 
     /// Journals what the sensors detect, so that it reaches the board however late.
     async fn sense(&self, watch: &mut Watch<'_>, journal: &mut Journal, state: &State) {
         for (sensor, detection) in watch.news(&journal.sortie.needs, state) {
             tracing::warn!(sensor, "{}", detection.message);
-            if detection.photo {
+            if detection.photo && !state.taken_over {
                 let vehicle = self.vehicle.clone();
                 // Its answer may take seconds, which following the aircraft cannot spare.
                 tokio::spawn(async move {
@@ -142,58 +184,11 @@ impl Worker {
         self.pulse.remaining_s.send_replace(follower.mark.departure.is_none().then(|| follower.planned_s_left()));
         self.pulse.alarms.send_modify(|alarms| alarms.extend(journal.alarms.iter().skip(alarms.len()).cloned()));
     }
-
-    /// Carries out the operator's orders as they come. A later one cuts an earlier one short.
-    async fn obey(&self, attempt: i64) -> ! {
-        let mut orders = self.pulse.order.subscribe();
-        let mut listen_locally = std::pin::pin!(async {
-            loop {
-                tokio::time::sleep(local_orders::LOOK_EVERY).await;
-                if let Some(order) = local_orders::take(&self.folder.path) {
-                    self.pulse.order.send_replace(Some((attempt, order)));
-                }
-            }
-        });
-        loop {
-            let order = orders.borrow_and_update().filter(|(about, ..)| *about == attempt);
-            let carry_out = async {
-                if let Some((_, order)) = order {
-                    tracing::info!(?order, "ordered");
-                    let failure = self.carry_out(order).await.err().map(|cause| format!("{order:?} failed: {cause}"));
-                    self.pulse.show(Phase::Flying, failure);
-                }
-                std::future::pending().await
-            };
-            tokio::select! {
-                _ = orders.changed() => {}
-                () = carry_out => {}
-                () = &mut listen_locally => {}
-            }
-        }
-    }
-
-    async fn carry_out(&self, order: Order) -> Result<(), String> {
-        // Without waiting for a live link: the aircraft may hear us though we do not hear it.
-        // Before a launch it stands disarmed in a manual mode, with nobody at the controls.
-        if self.vehicle.state().borrow().as_ref().is_some_and(|state| state.armed && state.mode == Mode::Pilot) {
-            return Err("a pilot has the controls".into());
-        }
-        let off_path = self.pulse.progress.borrow().as_ref().is_some_and(|progress| progress.off_path);
-        let order = match order {
-            Order::Resume if off_path => return Err("the aircraft has left its checked path; return it".into()),
-            Order::Resume => artex_flight::Order::Resume,
-            Order::Hold => artex_flight::Order::Hold,
-            Order::Return => artex_flight::Order::Return,
-            Order::Land => artex_flight::Order::Land,
-            Order::Clear => return Ok(()),
-        };
-        self.vehicle.order(order).await.map_err(|error| error.to_string())
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use artex_board::{Board, PgConnectOptions, WorkerSession};
+    use artex_board::{Board, Order, PgConnectOptions, WorkerSession};
     use artex_flight::{Firmware, Link, Vehicle};
     use artex_mission::AircraftProfile;
     use artex_sim::Autopilot;

@@ -7,7 +7,7 @@ use artex_flight::{Mode, State};
 use artex_mission::{LocalFrame, TrackPoint};
 use serde::{Deserialize, Serialize};
 
-use crate::journal::Sortie;
+use crate::sortie::Sortie;
 
 /// Farther than this from its leg, an aircraft is not doing that leg's work.
 const ON_LEG_M: f64 = 10.0;
@@ -27,6 +27,8 @@ pub(crate) struct Mark {
     pub under_way: bool,
     /// The mode in which it left its checked path, if it has. There is no checked way back onto it.
     pub departure: Option<Departure>,
+    /// The worker has stopped it between two chunks, and must not leave it hovering.
+    pub halted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +71,9 @@ impl Follower {
         let gap = self.latest.is_some_and(|(latest, _)| (time_s - latest.time_s).abs() > GAP_S);
         self.in_doubt |= gap && self.mark.departure.is_none();
         let points = &self.sortie.flight.points;
-        let in_time_for = |point: usize| time_s * IMPOSSIBLY_QUICK >= points[point].time_s;
+        let entry = self.sortie.entry.unwrap_or_default();
+        let planned_s = |point: usize| points[point].time_s - points[entry.point].time_s;
+        let in_time_for = |point: usize| (time_s - entry.time_s) * IMPOSSIBLY_QUICK >= planned_s(point);
         let leg = place.heading_for.filter(|&next| (1..points.len()).contains(&next) && in_time_for(next - 1));
         let finished_unseen = self.in_doubt && place.complete && self.mark.under_way && in_time_for(points.len() - 1);
         let airborne = state.armed && !state.on_ground;
@@ -109,7 +113,7 @@ impl Follower {
         };
         self.mark.flown_m = self.mark.flown_m.max(flown_m);
         self.mark.next_point = self.mark.next_point.max(next);
-        self.mark.under_way = true;
+        (self.mark.under_way, self.mark.halted) = (true, false);
         self.in_doubt = false;
     }
 
@@ -150,7 +154,14 @@ impl Follower {
         flight.duration_s() - flight.points[self.mark.next_point.saturating_sub(1)].time_s
     }
 
-    /// Closes the track, now that the aircraft is down.
+    /// Whether its work is done and it has not begun to land, so that it could go on to the next chunk.
+    pub(crate) fn is_at_exit(&self) -> bool {
+        let (Mark { flown_m, next_point, departure, .. }, landing) = (self.mark, self.sortie.flight.points.len() - 1);
+        let is_there = self.sortie.exit.is_some_and(|exit| (exit.point..landing).contains(&next_point));
+        is_there && departure.is_none() && flown_m >= self.sortie.to_m
+    }
+
+    /// Closes the track, now that the aircraft is down or at a join.
     pub(crate) fn finish(&mut self) -> Outcome {
         if let Some((last, _)) = self.latest {
             self.keep(last);

@@ -8,32 +8,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use artex_board::{Alarm, Outcome};
-use artex_mission::{Flight, Needs, TrackPoint};
+use artex_mission::TrackPoint;
 use serde::{Deserialize, Serialize};
 use tokio::fs::{self, File};
 use tokio::io::AsyncWriteExt;
 
 use crate::follower::Mark;
+use crate::sortie::Sortie;
 
 pub(crate) const FOLDER_PREFIX: &str = "worker-";
 
 pub(crate) fn is_journal(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "jsonl")
-}
-
-/// What is about to be launched.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Sortie {
-    pub board: String,
-    pub attempt: i64,
-    pub from_m: f64,
-    pub to_m: f64,
-    pub flight: Flight,
-    pub needs: Needs,
-    /// `None` for a real aircraft.
-    pub speedup: Option<f64>,
-    /// The autopilot's clock just before arming.
-    pub boot_s: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,7 +74,7 @@ impl Folder {
         Ok(journal)
     }
 
-    /// The journals that an earlier run left.
+    /// The journals that an earlier run left, oldest first.
     pub(crate) async fn leftovers(&self) -> io::Result<Vec<Journal>> {
         let mut journals = Vec::new();
         let mut entries = fs::read_dir(&self.path).await?;
@@ -97,6 +83,7 @@ impl Folder {
                 journals.extend(Journal::reopen(entry.path()).await?);
             }
         }
+        journals.sort_by_key(|journal: &Journal| journal.sortie.attempt);
         Ok(journals)
     }
 }
@@ -115,7 +102,8 @@ pub(crate) struct Journal {
 
 impl Journal {
     fn new(file: File, path: PathBuf, sortie: Sortie) -> Self {
-        let mark = Mark { flown_m: sortie.from_m, ..Mark::default() };
+        let (next_point, halted) = (sortie.first_point(), sortie.entry.is_some());
+        let mark = Mark { flown_m: sortie.from_m, next_point, halted, ..Mark::default() };
         Self { file, path, sortie, mark, track: Vec::new(), alarms: Vec::new(), outcome: None }
     }
 
@@ -141,6 +129,11 @@ impl Journal {
 
     pub(crate) async fn end(&mut self, outcome: Outcome) {
         self.record(Record::Ended(outcome)).await;
+    }
+
+    /// Ends a sortie of which nothing was flown.
+    pub(crate) async fn end_unflown(&mut self, reason: String) {
+        self.end(Outcome { flown_m: self.sortie.from_m, certain: true, reason: Some(reason) }).await;
     }
 
     /// A full disk is no reason to stop following an aircraft, so a failure is only logged.
@@ -171,7 +164,7 @@ impl Journal {
         self.file.flush().await?;
         match record {
             // Progress that a power cut loses only makes the outcome uncertain, which it then is anyway.
-            Record::Progress(..) => Ok(()),
+            Record::Progress(mark, _) if !mark.halted => Ok(()),
             _ => self.file.sync_data().await,
         }
     }
@@ -193,17 +186,7 @@ mod tests {
     async fn a_torn_last_line_loses_only_itself() {
         let parent = tempfile::tempdir().unwrap();
         let folder = Folder::open(parent.path(), "w1").await.unwrap();
-        let flight = Flight { points: Vec::new(), return_height_m: 30.0, ..Flight::default() };
-        let sortie = Sortie {
-            board: "b".into(),
-            attempt: 7,
-            from_m: 5.0,
-            to_m: 90.0,
-            flight,
-            needs: Needs::default(),
-            speedup: None,
-            boot_s: 1.0,
-        };
+        let sortie = Sortie { board: "b".into(), attempt: 7, from_m: 5.0, to_m: 90.0, ..Sortie::default() };
         let mut journal = folder.begin(sortie.clone()).await.unwrap();
         journal.advance(Mark { flown_m: 40.0, ..Mark::default() }, Vec::new()).await;
         journal.file.write_all(b"\n{\"progress\":[{\"flown_m\":8").await.unwrap();

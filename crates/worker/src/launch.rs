@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use artex_airspace::{JoinError, Traffic};
-use artex_board::{Airborne, Claim, Launch, Outcome, Phase, Signals, Standing};
-use artex_flight::{Identity, Program};
-use artex_mission::{Flight, LatLon};
+use artex_board::{Airborne, Claim, Launch, Phase, Signals, Standing};
+use artex_flight::{Fence, Identity, Program, Verdict};
+use artex_mission::{Flight, LatLon, Task};
 
 use crate::ThermalCamera;
-use crate::journal::{Journal, Sortie};
+use crate::journal::Journal;
+use crate::sortie::{self, Exit, Sortie};
 use crate::worker::Worker;
 
 const RECHECK: Duration = Duration::from_millis(500);
@@ -27,6 +28,7 @@ pub(crate) type GiveBack = Option<String>;
 struct Loaded {
     flight: Flight,
     program: Program,
+    fence: Fence,
     read_back_at: Instant,
 }
 
@@ -55,7 +57,7 @@ impl Worker {
                 return Err(None);
             }
             let traffic = self.session.traffic(claim.attempt).await.map_err(lost_board)?;
-            let flight = match join(&claim, pad, &traffic).await? {
+            let mut flight = match join(&claim, pad, &traffic).await? {
                 Ok(flight) => flight,
                 Err(in_the_way) => {
                     self.pulse.show(Phase::AwaitingAirspace, Some(format!("In the way: {}", in_the_way.join(", "))));
@@ -63,16 +65,19 @@ impl Worker {
                     continue;
                 }
             };
-            let usable_s = self.config.full_battery_s * (battery_percent - claim.task.limits.reserve_percent) / 100.0;
+            let usable_s = self.usable_s(&claim.task, battery_percent);
             let battery_s = claim.task.battery_s(flight.duration_s());
             if battery_s > usable_s {
                 let (needs, has) = (battery_s / 60.0, usable_s.max(0.0) / 60.0);
                 return Err(Some(format!("from this pad it takes {needs:.1} min, and the charge covers {has:.1}")));
             }
+            let pause_s = sortie::pause_s(identity.simulator_speedup);
+            let may_go_on = claim.is_chunk && claim.task.battery_s(flight.duration_s() + pause_s) <= usable_s;
+            let exit = may_go_on.then(|| self.add_exit(&mut flight, &claim.task, pause_s)).flatten();
 
             let held = match loaded.take() {
                 Some(held) if held.flight == flight => held,
-                _ => self.load(flight, identity).await?,
+                _ => self.load(flight, exit, identity).await?,
             };
             let held = loaded.insert(held);
             if standing == Standing::Uncleared {
@@ -91,6 +96,8 @@ impl Worker {
                 needs: claim.task.needs.clone(),
                 speedup: identity.simulator_speedup,
                 boot_s: self.fit_aircraft().map_err(passing)?.0.boot_s,
+                entry: None,
+                exit,
             };
             let seen: Vec<i64> = traffic.iter().map(|other| other.id).collect();
             if let Some(journal) = self.commit(sortie, &seen).await? {
@@ -99,22 +106,48 @@ impl Worker {
         }
     }
 
-    async fn load(&self, flight: Flight, identity: Identity) -> Result<Loaded, GiveBack> {
+    /// The flying time that a charge has above a task's reserve.
+    pub(crate) fn usable_s(&self, task: &Task, battery_percent: f64) -> f64 {
+        self.config.full_battery_s * (battery_percent - task.limits.reserve_percent) / 100.0
+    }
+
+    /// Lets a chunk's flight be left for others, as far out as a full battery could go and come back.
+    fn add_exit(&self, flight: &mut Flight, task: &Task, pause_s: f64) -> Option<Exit> {
+        let reach_m = sortie::farthest_m(flight).max(self.usable_s(task, 100.0) * task.transit_speed_m_s / 2.0);
+        Some(Exit { point: sortie::add_pause(flight, task, pause_s)?, reach_m })
+    }
+
+    async fn load(&self, flight: Flight, exit: Option<Exit>, identity: Identity) -> Result<Loaded, GiveBack> {
         self.pulse.show(Phase::Preparing, None);
-        let program = Program::new(&flight, identity.firmware);
-        self.vehicle.check_failsafes(flight.return_height_m).await.map_err(unfit)?;
+        let (program, fence) = (Program::new(&flight, identity.firmware), sortie::fence(&flight, exit));
+        self.vehicle.load_fence(&fence).await.map_err(unfit)?;
         self.vehicle.load(&program).await.map_err(unfit)?;
-        Ok(Loaded { flight, program, read_back_at: Instant::now() })
+        self.preflight(&program, &fence).await?;
+        Ok(Loaded { flight, program, fence, read_back_at: Instant::now() })
+    }
+
+    /// Reads mission and fence back, and checks the autopilot (flight rule 7). No real one's parameters are changed.
+    async fn preflight(&self, program: &Program, fence: &Fence) -> Result<(), GiveBack> {
+        let mut faults = Vec::new();
+        for check in self.vehicle.preflight(program, fence).await.map_err(unfit)? {
+            match check.verdict {
+                Verdict::Fail => faults.push(check.reason),
+                Verdict::Warn => tracing::warn!(check = ?check.name, "{}", check.reason),
+                Verdict::Pass => {}
+            }
+        }
+        self.fit_aircraft().map_err(passing)?;
+        if faults.is_empty() { Ok(()) } else { Err(unfit(format!("pre-flight checks failed: {}", faults.join("; ")))) }
     }
 
     /// Makes sure that the aircraft on the link is still the one that claimed (flight rule 5), with our mission (rule 7).
     async fn confirm(&self, held: &mut Loaded, identity: Identity) -> Result<(), GiveBack> {
         self.pulse.show(Phase::Preparing, None);
         if held.read_back_at.elapsed() > READ_BACK_KEEPS {
-            self.vehicle.check_failsafes(held.flight.return_height_m).await.map_err(unfit)?;
             if !self.vehicle.holds(&held.program).await.map_err(unfit)? {
                 return Err(None);
             }
+            self.preflight(&held.program, &held.fence).await?;
             held.read_back_at = Instant::now();
         }
         if self.identify().await? == identity { Ok(()) } else { Err(None) }
@@ -143,20 +176,17 @@ impl Worker {
             // It may have been committed all the same, so the board must be told that nothing flew.
             Err(error) => format!("The launch could not be committed: {error}"),
         };
-        journal.end(Outcome { flown_m: journal.sortie.from_m, certain: true, reason: Some(reason) }).await;
+        journal.end_unflown(reason).await;
         Ok(Some(journal))
     }
 }
 
 /// The flight from this pad, or else the workers whose aircraft are in its way.
 async fn join(claim: &Arc<Claim>, pad: LatLon, airborne: &[Airborne]) -> Result<Result<Flight, Vec<String>>, GiveBack> {
-    let astray: Vec<String> =
-        airborne.iter().filter(|other| other.off_path).map(|other| other.worker_id.clone()).collect();
-    if !astray.is_empty() {
-        return Ok(Err(astray));
-    }
-    let traffic: Vec<Traffic> =
-        airborne.iter().map(|other| Traffic { flight: other.flight.clone(), next_point: other.next_point }).collect();
+    let traffic = match traffic(airborne) {
+        Ok(traffic) => traffic,
+        Err(astray) => return Ok(Err(astray)),
+    };
     let claim = Arc::clone(claim);
     let joined = tokio::task::spawn_blocking(move || artex_airspace::join(&claim.task, claim.from_m, pad, &traffic));
     match joined.await.map_err(unfit)? {
@@ -164,6 +194,14 @@ async fn join(claim: &Arc<Claim>, pad: LatLon, airborne: &[Airborne]) -> Result<
         Err(JoinError::Blocked { by }) => Ok(Err(by.iter().map(|&index| airborne[index].worker_id.clone()).collect())),
         Err(JoinError::Unsafe(problem)) => Err(unfit(problem)),
     }
+}
+
+/// The paths to keep clear of, or else the workers whose aircraft have left theirs.
+pub(crate) fn traffic(airborne: &[Airborne]) -> Result<Vec<Traffic>, Vec<String>> {
+    let astray: Vec<String> =
+        airborne.iter().filter(|other| other.off_path).map(|other| other.worker_id.clone()).collect();
+    let path = |other: &Airborne| Traffic { flight: other.flight.clone(), next_point: other.next_point };
+    if astray.is_empty() { Ok(airborne.iter().map(path).collect()) } else { Err(astray) }
 }
 
 fn unfit(cause: impl ToString) -> GiveBack {

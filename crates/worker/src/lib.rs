@@ -6,13 +6,17 @@
 mod backoff;
 mod flying;
 mod follower;
+mod joining;
 mod journal;
 mod launch;
 mod load;
 mod local_orders;
+mod orders;
 mod pulse;
+mod reattaching;
 mod reporting;
 mod sensor;
+mod sortie;
 mod thermal;
 mod worker;
 

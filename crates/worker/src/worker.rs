@@ -52,7 +52,7 @@ pub async fn run(
     let session = WorkerSession { board, id: config.id.clone(), session: folder.session.clone() };
     let worker = Worker { pulse: Pulse::new(&config), config, session, vehicle, folder, stop };
     let result = tokio::select! {
-        result = worker.work(signals).instrument(span.clone()) => result,
+        result = Box::pin(worker.work(signals)).instrument(span.clone()) => result,
         never = worker.pulse.beat(&worker.session, worker.vehicle.state()).instrument(span) => never,
     };
     if worker.board_id().is_some()
@@ -65,12 +65,8 @@ pub async fn run(
 
 impl Worker {
     async fn work(&self, mut signals: Signals) -> anyhow::Result<()> {
-        for mut journal in self.folder.leftovers().await? {
-            if journal.outcome.is_none() {
-                self.reattach(&mut journal).await;
-            }
-            self.report(journal, None).await?;
-        }
+        // The large futures are boxed, here and below, or together they overflow a thread's stack.
+        Box::pin(self.settle_leftovers()).await?;
         let mut declined: Vec<(i64, Instant, String)> = Vec::new();
         let mut identity = None;
         while !self.stop.is_cancelled() {
@@ -150,14 +146,17 @@ impl Worker {
             flown_m,
             ..Progress::default()
         }));
-        match self.prepare(board.into(), claim, identity, signals).await {
+        match Box::pin(self.prepare(board.into(), claim, identity, signals)).await {
             Ok((mut journal, program)) => {
+                let mut journals = Vec::new();
                 if journal.outcome.is_none() {
-                    self.fly(&mut journal, program).await;
+                    journals = Box::pin(self.fly(&mut journal, program)).await;
                 }
                 let fault = journal.outcome.as_ref().filter(|_| !journal.mark.under_way).map(|end| end.reason.clone());
                 let goes_on = fault.is_none() && !self.stop.is_cancelled() && self.slow_down().is_zero();
-                let next = self.report(journal, self.claimant(identity, declined).ok().filter(|_| goes_on)).await?;
+                journals.push(journal);
+                let next =
+                    self.report_all(journals, self.claimant(identity, declined).ok().filter(|_| goes_on)).await?;
                 if let Some(reason) = fault {
                     self.pulse.show(Phase::NotReady, reason);
                     self.stop.run_until_cancelled(tokio::time::sleep(REST_AFTER_FAULT)).await;

@@ -1,8 +1,12 @@
 -- Job $1 or, if that is null, every unfinished job and the latest $2 to finish.
 select to_jsonb(listed) from (
     select j.id, j.name, j.live, j.kind, j.state, j.priority, j.starts_at, j.launch_by, j.conditions, j.parent_id,
-        j.created_at, j.finished_at, j.reason, artex.why_job_waits(j) as waiting, work.route_m, work.flown_m
-    from artex.job j, lateral (
+        j.created_at, j.finished_at, j.reason, work.route_m + coalesce(r.unplanned_m, 0) as route_m, work.flown_m,
+        coalesce(artex.why_job_waits(j), case
+            when j.finished_at is null and r.planned < r.appended and (r.problem is not null or not exists (
+                select from artex.task_queue t where t.job_id = j.id and t.status in ('pending', 'assigned')))
+            then 'its next chunk is not planned: ' || coalesce(r.problem, 'that takes a running station') end) as waiting
+    from artex.job j left join artex.route r on r.job_id = j.id, lateral (
         select coalesce(sum(to_m - from_m), 0) as route_m,
             coalesce(sum(greatest(flown_m, from_m) - from_m), 0) as flown_m
         from (

@@ -158,6 +158,9 @@ pub struct Trail {
     pub worker_id: String,
     /// How many of the flight's points come before these.
     pub first: usize,
+    /// Whether it was entered in the air, from the chunk that the same worker flew before.
+    #[ts(as = "Option<bool>", optional)]
+    pub continues: bool,
     /// In mission time, which starts at the job's first launch and runs at the simulator's speed.
     pub points: Vec<TrackPoint>,
 }

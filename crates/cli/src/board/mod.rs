@@ -1,5 +1,6 @@
 //! Commands that read or change the board, and then exit.
 
+mod append;
 mod jobs;
 mod log;
 mod settings;
@@ -17,6 +18,8 @@ use crate::output::Output;
 pub enum Command {
     /// Post a job for workers to fly: a rehearsal, unless --live
     Submit(Box<submit::Submit>),
+    /// Add waypoints to the route of an unfinished job in dc mode
+    Append(append::Append),
     #[command(flatten)]
     Jobs(jobs::Command),
     #[command(flatten)]
@@ -33,6 +36,7 @@ impl Command {
     pub async fn execute(self, out: Output) -> anyhow::Result<()> {
         match self {
             Self::Submit(submit) => submit.execute(out).await,
+            Self::Append(append) => append.execute(out).await,
             Self::Jobs(command) => command.execute(out).await,
             Self::Tasks(command) => command.execute(out).await,
             Self::Workers(command) => command.execute(out).await,
@@ -43,12 +47,16 @@ impl Command {
 }
 
 pub async fn with_board<T>(request: impl AsyncFnOnce(&Board) -> Result<T, artex_board::Error>) -> anyhow::Result<T> {
+    with_database(async |board, _| Ok(request(board).await?)).await
+}
+
+async fn with_database<T>(request: impl AsyncFnOnce(&Board, &Config) -> anyhow::Result<T>) -> anyhow::Result<T> {
     let config = Config::from_env()?;
     let _log = artex_station::init_logging(&config.data_dir, "cli")?;
     let database = Database::open(&config).await?;
-    let result = request(&database.board).await;
+    let result = request(&database.board, &config).await;
     database.close().await;
-    Ok(result?)
+    result
 }
 
 fn kind(live: bool) -> String {

@@ -8,10 +8,9 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use serde_json::json;
 
-use super::{kind, with_board};
-use crate::files::headline;
+use super::{kind, with_database};
 use crate::output::{Output, note};
-use crate::plan_options::PlanOptions;
+use crate::plan_options::{PlanOptions, summary};
 
 const WHEN: &str = "When (at once, unless given)";
 const CONDITIONS: &str = "Conditions (they need --until, or periods with an end)";
@@ -62,10 +61,17 @@ impl Submit {
     pub async fn execute(self, out: Output) -> anyhow::Result<()> {
         let terms = self.terms()?;
         terms.check().map_err(|cause| anyhow!(cause))?;
-        let (mission, plan) = self.options.plan()?;
+        let draft = self.options.draft()?;
         let flyers = if self.live { Flyers::Live } else { Flyers::AnySimulator };
-        let job = NewJob { mission: &mission, plan: &plan, flyers, dependencies: &[] };
-        let posted = with_board(async |board| board.submit(job, &terms).await).await?;
+        let (posted, plan, route) = with_database(async |board, _| {
+            let (mission, plan, route) = draft.finish(board).await?;
+            let job = NewJob { mission: &mission, plan: &plan, flyers, dependencies: &[] };
+            Ok((board.submit_with(job, &terms, route.as_ref()).await?, plan, route))
+        })
+        .await?;
+        if route.is_some() {
+            note("Later chunks are planned only while ARTEX's window or `artex-cli serve` is running.");
+        }
         if terms.when != When::Now {
             note("It is released only while ARTEX's window or `artex-cli serve` is running.");
         }
@@ -73,7 +79,7 @@ impl Submit {
         out.result(&json!({ "id": ids[0], "ids": ids, "live": self.live, "tasks": plan.sorties.len() }), || {
             let ids = ids.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
             let verb = if posted.fresh { "Posted" } else { "Already posted as" };
-            format!("{verb} {} job {ids}: {}.", kind(self.live), headline(&plan))
+            format!("{verb} {} job {ids}: {}.", kind(self.live), summary(&plan, route.as_ref()))
         })
     }
 

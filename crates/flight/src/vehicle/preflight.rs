@@ -49,10 +49,16 @@ impl Vehicle {
 
     /// The failsafe and return-height part of [`Self::preflight`], with any fault as an error.
     pub async fn check_failsafes(&self, return_height_m: f64) -> Result<(), Error> {
-        let faults =
-            self.judge_failsafes(return_height_m).await?.into_iter().filter(|check| check.verdict == Verdict::Fail);
-        let reasons: Vec<_> = faults.map(|fault| fault.reason).collect();
-        if reasons.is_empty() { Ok(()) } else { Err(Error::Parameters(reasons)) }
+        unless_failed(self.judge_failsafes(return_height_m).await?)
+    }
+
+    /// The parameter checks of [`Self::preflight`], for a flying aircraft that is to go on to another flight.
+    /// The program is that whole flight's, from its pad, and the fence is the one held.
+    pub async fn check_onward(&self, program: &Program, fence: &Fence) -> Result<(), Error> {
+        let (firmware, demands) = (program.firmware, demands(program, fence));
+        self.check_failsafes(program.return_height_m).await?;
+        let values = self.read(firmware, &parameters::for_flight(firmware, &demands)).await?;
+        unless_failed(parameters::judge_flight(firmware, &values, &demands))
     }
 
     /// Makes a change that a check proposed. Call this only with the operator's consent. It is refused
@@ -156,6 +162,12 @@ impl Vehicle {
     async fn write(&self, name: &str, value: f64) -> Result<(), Error> {
         self.0.session.converse(SetParameter::new(Instant::now(), name, value, parameters::is_integer(name))).await
     }
+}
+
+fn unless_failed(checks: Vec<Check>) -> Result<(), Error> {
+    let faults = checks.into_iter().filter(|check| check.verdict == Verdict::Fail);
+    let reasons: Vec<_> = faults.map(|fault| fault.reason).collect();
+    if reasons.is_empty() { Ok(()) } else { Err(Error::Parameters(reasons)) }
 }
 
 fn demands(program: &Program, fence: &Fence) -> Demands {

@@ -1,14 +1,14 @@
 //! Routes for jobs.
 
 use artex_board::Job;
+use axum::Json;
 use axum::extract::{Path, State};
 use axum::http::HeaderMap;
-use axum::Json;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;
 
-use super::types::{ApiError, ErrorCode, JobMap, Posted, Submission};
+use super::types::{ApiError, ErrorCode, JobMap, PlanMode, Posted, Submission};
 use super::{Answer, found};
 use crate::Station;
 
@@ -57,15 +57,20 @@ async fn submit(
     headers: HeaderMap,
     Json(submission): Json<Submission>,
 ) -> Answer<Posted> {
-    let Submission { mission, crew, mut terms } = submission;
+    let Submission { mission, crew, mode, mut terms } = submission;
     let header = headers.get("idempotency-key").map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned());
     terms.key = terms.key.or(header);
     terms.check().map_err(|cause| ApiError::new(ErrorCode::BadRequest, cause))?;
     let turn = station.turn_to_plan().await?;
-    let (mission, plan) = super::plans::planned(station.clone(), mission).await?;
+    let (mission, plan, route) = match mode {
+        PlanMode::Frame => {
+            super::plans::planned(station.clone(), mission).await.map(|(mission, plan)| (mission, plan, None))?
+        }
+        PlanMode::Dc => super::chunks::planned(station.clone(), mission).await?,
+    };
     drop(turn);
     // On a task of its own: a caller that hangs up must not leave a posted job without its simulators.
-    let submit = tokio::spawn(async move { station.submit_on(&mission, &plan, crew, &terms).await });
+    let submit = tokio::spawn(async move { station.submit_on(&mission, &plan, route.as_ref(), crew, &terms).await });
     let ids = submit.await.map_err(anyhow::Error::from)??;
     Ok(Json(Posted { id: ids[0], ids }))
 }

@@ -3,6 +3,7 @@
 #[macro_use]
 mod openapi;
 
+mod chunks;
 mod error;
 mod health;
 mod jobs;
@@ -37,6 +38,7 @@ pub(crate) fn router(station: Station) -> Router {
         .merge(missions::routes())
         .merge(plans::routes())
         .merge(jobs::routes())
+        .merge(chunks::routes())
         .merge(tasks::routes())
         .merge(workers::routes())
         .merge(library::routes())

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use anyhow::Context;
 use artex_mission::{Ground, Mission, Plan, Problem};
 use artex_planner::{Control, Effort};
+use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::Json;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
 use super::missions::{File, bad_file};
-use super::types::{ApiError, ErrorCode};
+use super::types::ApiError;
 use super::{Answer, blocking};
 use crate::{Preview, Station};
 
@@ -65,10 +65,7 @@ async fn plan(
 pub(super) async fn planned(station: Station, mission: Mission) -> Result<(Mission, Plan), ApiError> {
     plan_in_turn(station, mission, Effort::Full, |mission, planned| match planned {
         Ok(plan) => Ok((mission, plan)),
-        Err(problems) => {
-            let messages: Vec<String> = problems.into_iter().map(|problem| problem.message).collect();
-            Err(ApiError::new(ErrorCode::Unplannable, messages.join("\n")))
-        }
+        Err(problems) => Err(ApiError::unplannable(problems)),
     })
     .await
 }

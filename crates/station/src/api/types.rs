@@ -34,9 +34,24 @@ pub struct Submission {
     pub mission: Mission,
     /// Who flies it.
     pub crew: Crew,
+    /// How it is cut into tasks; `frame`, if left out.
+    #[serde(default)]
+    #[ts(as = "Option<PlanMode>", optional)]
+    pub mode: PlanMode,
     /// When, and on what conditions.
     #[serde(flatten)]
     pub terms: Terms,
+}
+
+/// How a mission is cut into tasks.
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PlanMode {
+    /// Whole sorties, all posted at once.
+    #[default]
+    Frame,
+    /// One route in chunks, which are planned as the flight goes on and joined in the air.
+    Dc,
 }
 
 /// Who flies a job.

@@ -1,5 +1,6 @@
 //! What the planner needs from disk and the network, and what the map needs from a plan.
 
+mod chunks;
 mod preview;
 mod terrarium;
 
@@ -11,6 +12,7 @@ use artex_planner::Control;
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 
+pub use self::chunks::{plan_chunks, waypoints_of};
 pub use self::preview::{Preview, preview};
 use self::terrarium::Terrarium;
 use crate::Config;
@@ -47,7 +49,7 @@ impl ElevationStore {
     }
 
     /// Keeps a file that has been found readable.
-    pub(crate) fn add(&self, name: &str, bytes: &[u8]) -> std::io::Result<Ground> {
+    pub fn add(&self, name: &str, bytes: &[u8]) -> std::io::Result<Ground> {
         std::fs::create_dir_all(&self.folder)?;
         artex_formats::save(&self.folder.join(digest(bytes)), bytes)?;
         Ok(Self::ground_for(name, bytes))
@@ -68,9 +70,7 @@ impl ElevationStore {
     }
 
     fn plan_over_tiles(&self, mission: &Mission, control: Control) -> Result<Plan, Vec<Problem>> {
-        let sites = mission.features.iter().filter(|feature| feature.role == Role::LaunchSite);
-        let sites = sites.filter_map(|site| site.geometry.vertices().next().map(Vertex::position));
-        let tiles = self.tiles(sites);
+        let tiles = self.tiles_for(mission);
         let explained = |problem: Problem| match tiles.failure.get() {
             Some(cause) if problem.code == "terrain_unknown" => {
                 let message = format!("The elevation tile here is not on this computer and was not fetched: {cause}.");
@@ -103,6 +103,11 @@ impl ElevationStore {
         is_digest.then(|| std::fs::read(self.folder.join(digest)).ok()).flatten().ok_or_else(|| {
             Problem::blocking("ground_unknown", format!("The elevation file {name} is not on this computer."))
         })
+    }
+
+    fn tiles_for(&self, mission: &Mission) -> Terrarium {
+        let sites = mission.features.iter().filter(|feature| feature.role == Role::LaunchSite);
+        self.tiles(sites.filter_map(|site| site.geometry.vertices().next().map(Vertex::position)))
     }
 
     fn tiles(&self, sites: impl Iterator<Item = LatLon>) -> Terrarium {

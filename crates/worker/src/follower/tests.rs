@@ -18,16 +18,7 @@ pub(crate) fn sortie() -> Sortie {
         FlightPoint { at, time_s: f64::from(time), route_m: f64::from(route) }
     });
     let flight = Flight { points: points.to_vec(), return_height_m: 50.0, ..Flight::default() };
-    Sortie {
-        board: String::new(),
-        attempt: 1,
-        from_m: 0.0,
-        to_m: 400.0,
-        flight,
-        needs: Default::default(),
-        speedup: None,
-        boot_s: 1000.0,
-    }
+    Sortie { attempt: 1, to_m: 400.0, flight, boot_s: 1000.0, ..Sortie::default() }
 }
 
 fn follower(restarted: bool) -> Follower {
