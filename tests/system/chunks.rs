@@ -1,4 +1,4 @@
-//! Routes in `dc` mode and pre-flight checks, judged by what the simulated aircraft really did.
+//! Routes in `dc` mode, pre-flight checks and the way home, judged by what the simulated aircraft really did.
 
 use std::net::UdpSocket;
 use std::sync::Arc;
@@ -208,6 +208,30 @@ async fn rule_4_without_the_database_a_chunk_ends_in_a_landing() {
     aircraft.assert_flew(20);
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn rule_9_a_chunk_is_not_joined_through_another_s_airspace_and_a_retry_takes_the_route_over() {
+    let (database, artex) = submitted(40, "--chunk-size 10").await;
+    let aircraft = Aircraft::usual().await;
+    let _worker = aircraft.worker(&artex, "");
+    database.until("select bool_or(launched_at is not null) from artex.attempt").await;
+    // A silent aircraft, whose flight ends where the next chunk begins.
+    let silent = "insert into artex.attempt (id, task_id, job_id, root, awaited, worker_id, lease_until, flown_m, to_m,
+            flight, launched_at, ended_at, airborne_until)
+        select 0, task_id, job_id, root, awaited, 'w2', now(), 0, to_m, flight, now(), now(), now() + interval '1 hour'
+        from artex.attempt";
+    database.execute(silent).await;
+    database.until("select phase = 'awaiting_airspace' from artex.worker_status").await;
+    aircraft.assert_flew(10);
+    assert_eq!(database.text("select count(took_off_at) from artex.attempt").await, "0");
+
+    artex.json("cancel --job 1");
+    database.execute("delete from artex.attempt where id = 0").await;
+    assert_eq!(artex.json("retry --job 1")["job"], 2);
+    let _station = artex.serve();
+    database.until("select state = 'completed' from artex.job where id = 2").await;
+    aircraft.assert_flew(40);
+}
+
 async fn restart_during_an_upload(firmware: Firmware) {
     let (database, artex) = submitted(20, "--chunk-size 10").await;
     let aircraft = Aircraft::new(firmware, 30.0, None, &[]).await;
@@ -303,4 +327,59 @@ async fn plan_writes_the_chunks_and_run_flies_them_as_one_track() {
     assert!(times.iter().map(Value::as_f64).is_sorted());
     let points = flown["features"][0]["geometry"]["coordinates"].as_array().unwrap();
     assert!([&points[0], &points[points.len() - 1]].iter().all(|point| point[2].as_f64().unwrap() < 2.0));
+}
+
+/// Orders a return with a zone between the aircraft and its pad, and gives how near it came to the zone's middle.
+async fn return_past_a_zone(firmware: Firmware, jams: bool) -> f64 {
+    let database = Scratch::new().await;
+    let artex = Artex::new(Some(database.url()));
+    let frame = LocalFrame::new(HOME);
+    let tuples = |corners: &[[f64; 2]]| {
+        let places = corners.iter().map(|corner| frame.to_lat_lon(*corner));
+        places.map(|at| format!("{},{} ", at.lon, at.lat)).collect::<String>()
+    };
+    let (route, zone) = (tuples(&[[400., -300.], [400., 400.], [600., -300.]]), tuples(&ZONE));
+    let line = format!("<LineString><coordinates>{route}</coordinates></LineString>");
+    let area = format!(
+        "<Polygon><outerBoundaryIs><LinearRing><coordinates>{zone}</coordinates></LinearRing></outerBoundaryIs></Polygon>"
+    );
+    for (name, shape) in [("route.kml", line), ("zone.kml", area)] {
+        std::fs::write(artex.path(name), format!("<kml><Placemark>{shape}</Placemark></kml>")).unwrap();
+    }
+    artex.json("submit route.kml --no-fly zone.kml --home 47,8 --flat --altitude 30");
+    let aircraft = Aircraft::new(firmware, 15.0, None, &[]).await;
+    let _worker = aircraft.worker(&artex, "");
+    database.until(AT_WORK).await;
+    aircraft.jams.store(jams, Ordering::Relaxed);
+    artex.json("return --id w1");
+    artex.json("pause-job --job 1");
+    database.until("select telemetry ->> 'mode' = 'return' from artex.worker_status").await;
+    database.until("select bool_or(error_msg like '%returned%') from artex.task_queue").await;
+
+    aircraft.assert_flew(0);
+    let track = aircraft.simulator.truth().track;
+    let worked_m: f64 = database.text("select flown_m from artex.attempt where id = 1").await.parse().unwrap();
+    let places: Vec<[f64; 2]> =
+        track.iter().map(|point| frame.to_metres(LatLon { lat: point.lat, lon: point.lon })).collect();
+    let on_route = places.iter().filter(|[east, _]| *east > 398.0).count();
+    assert!(worked_m < 1400.0 && worked_m < 10.0 * on_route as f64 + 20.0, "the way home was counted as work");
+    let beside = places.iter().filter(|[_, north]| north.abs() < 250.0);
+    beside.map(|[east, _]| (east - 200.0).abs()).fold(f64::INFINITY, f64::min)
+}
+
+const ZONE: [[f64; 2]; 5] = [[170., -250.], [230., -250.], [230., 250.], [170., 250.], [170., -250.]];
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rule_11_ardupilot_returns_around_a_zone() {
+    assert!(return_past_a_zone(Firmware::ArduPilot, false).await > 30.0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rule_11_px4_returns_around_a_zone() {
+    assert!(return_past_a_zone(Firmware::Px4, false).await > 30.0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rule_11_a_way_home_that_cannot_be_sent_leaves_the_autopilot_s_own() {
+    assert!(return_past_a_zone(Firmware::ArduPilot, true).await < 30.0);
 }

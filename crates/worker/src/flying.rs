@@ -1,14 +1,16 @@
 //! From arming until the aircraft is down. Nothing here waits for the database (flight rule 4).
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use artex_board::{Alarm, Claim, Phase, Progress};
+use artex_board::{Alarm, Claim, Order, Phase, Progress};
 use artex_flight::{Mode, Program, State};
 use tokio::time::MissedTickBehavior;
 
 use crate::follower::{Follower, Mark, Place};
 use crate::joining::Joined;
 use crate::journal::Journal;
+use crate::returning::Homing;
 use crate::sensor::Watch;
 use crate::worker::Worker;
 
@@ -64,6 +66,8 @@ impl Worker {
             () = chunks => {}
             never = Box::pin(self.obey(attempt)) => never,
         }
+        self.pulse.homing.send_replace(Homing::No);
+        self.pulse.sortie.send_replace(None);
     }
 
     /// Follows one task until the aircraft is down, or else returns the chunk that it should go on to.
@@ -77,6 +81,7 @@ impl Worker {
     ) -> Option<Claim> {
         let Journal { sortie, mark, track, .. } = &*journal;
         let (board, attempt, first_point) = (sortie.board.clone(), sortie.attempt, sortie.first_point());
+        self.pulse.sortie.send_replace(Some(Arc::new(sortie.clone())));
         let mut reports = self.vehicle.reports();
         let mut follower = Follower::new(sortie.clone(), *mark, track, start == Start::Restart);
         let mut launch = std::pin::pin!(self.vehicle.launch());
@@ -86,7 +91,8 @@ impl Worker {
         journal_time.set_missed_tick_behavior(MissedTickBehavior::Skip);
         let mut watch = Watch::new(&self.config.sensors);
         // A mission that was never begun may stand at any item.
-        let mut end_halt = std::pin::pin!(self.end_halt(program.is_some() && mark.under_way));
+        let mut end_halt =
+            std::pin::pin!(self.end_halt(program.is_some() && mark.under_way && mark.departure.is_none()));
         let mut look_ahead = std::pin::pin!(self.next_chunk(&board, attempt));
         let mut hand_in = std::pin::pin!(self.hand_in_before(&board, attempt, others));
         let mut is_halted = mark.halted;
@@ -102,12 +108,16 @@ impl Worker {
                 claim = &mut look_ahead, if is_looking => (next_chunk, is_looking) = (Some(claim), false),
                 never = &mut hand_in => never,
                 _ = journal_time.tick() => {
-                    follower.mark.halted &= !self.is_ordered_to_stop();
+                    follower.mark.halted &= !matches!(*self.pulse.order.borrow(), Some((_, Order::Hold)));
                     self.publish(journal, &mut follower, program.is_none()).await;
                 }
                 // A lagging receiver has only skipped reports, and the follower allows for gaps.
                 Ok(state) = reports.recv() => {
-                    let place = program.map_or_else(Place::default, |program| Place {
+                    let is_homing = *self.pulse.homing.borrow() != Homing::No;
+                    if is_homing {
+                        follower.turn_home();
+                    }
+                    let place = program.filter(|_| !is_homing).map_or_else(Place::default, |program| Place {
                         heading_for: state.item.and_then(|item| program.point_for(item)).map(|at| first_point + at),
                         complete: state.mission_complete,
                     });
@@ -188,7 +198,7 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
-    use artex_board::{Board, Order, PgConnectOptions, WorkerSession};
+    use artex_board::{Board, PgConnectOptions, WorkerSession};
     use artex_flight::{Firmware, Link, Vehicle};
     use artex_mission::AircraftProfile;
     use artex_sim::Autopilot;

@@ -154,6 +154,12 @@ impl Follower {
         flight.duration_s() - flight.points[self.mark.next_point.saturating_sub(1)].time_s
     }
 
+    /// Notes that the worker is sending it home by another mission, for which it halts it.
+    pub(crate) fn turn_home(&mut self) {
+        self.mark.halted |= self.mark.departure.is_none();
+        self.mark.departure.get_or_insert(Departure::Return);
+    }
+
     /// Whether its work is done and it has not begun to land, so that it could go on to the next chunk.
     pub(crate) fn is_at_exit(&self) -> bool {
         let (Mark { flown_m, next_point, departure, .. }, landing) = (self.mark, self.sortie.flight.points.len() - 1);

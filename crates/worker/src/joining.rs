@@ -6,10 +6,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use artex_airspace::{Aloft, Onward};
+use artex_airspace::Onward;
 use artex_board::{Airborne, Claim, Launch, Outcome, Phase, Standing};
 use artex_flight::{Error, Firmware, Mode, Order, Program, State};
-use artex_mission::{Flight, Task, Terrain};
+use artex_mission::{Flight, Task};
 
 use crate::journal::Journal;
 use crate::sortie::{self, Entry, Exit, Sortie};
@@ -143,8 +143,7 @@ impl Worker {
     ) -> anyhow::Result<Sortie> {
         let traffic = crate::launch::traffic(airborne).map_err(|astray| anyhow!("{} is off its path", astray[0]))?;
         let (task, pad) = (claim.task.clone(), old.flight.points[0].at);
-        let pad_msl_m = task.terrain.elevation_m(pad.position()).unwrap_or(pad.msl_m);
-        let aloft = Aloft { at: hover.position, msl_m: pad_msl_m + hover.above_home_m, route_m: claim.from_m };
+        let aloft = sortie::aloft(&task, pad, hover, claim.from_m);
         let join = move || artex_airspace::join_aloft(&task, aloft, pad.position(), &traffic);
         let onward = tokio::task::spawn_blocking(join).await??;
         let (pause_s, now) = (sortie::pause_s(old.speedup), self.aircraft().map_err(anyhow::Error::msg)?);
@@ -161,7 +160,7 @@ impl Worker {
         // The old flight may yet be taken up again, so the return height must suit both.
         let return_height_m = flight.return_height_m.max(old.flight.return_height_m);
         let whole = Program::new(&Flight { return_height_m, ..flight.clone() }, firmware);
-        self.vehicle.check_onward(&whole, &sortie::fence(&old.flight, old.exit)).await?;
+        self.vehicle.check_onward(&whole, &sortie::fence(&old.flight, &claim.task, old.exit)).await?;
 
         let exit = sortie::add_pause(&mut flight, &claim.task, pause_s).filter(|point| *point > start_point);
         Ok(Sortie {
@@ -171,6 +170,7 @@ impl Worker {
             to_m: claim.to_m,
             flight,
             needs: claim.task.needs.clone(),
+            task: Some(claim.task.clone().into()),
             speedup: old.speedup,
             boot_s: old.boot_s,
             entry: Some(Entry { point: start_point, time_s: now.boot_s - old.boot_s }),

@@ -77,7 +77,7 @@ impl Worker {
 
             let held = match loaded.take() {
                 Some(held) if held.flight == flight => held,
-                _ => self.load(flight, exit, identity).await?,
+                _ => self.load(flight, &claim.task, exit, identity).await?,
             };
             let held = loaded.insert(held);
             if standing == Standing::Uncleared {
@@ -94,6 +94,7 @@ impl Worker {
                 to_m: claim.to_m,
                 flight: held.flight.clone(),
                 needs: claim.task.needs.clone(),
+                task: Some(claim.task.clone().into()),
                 speedup: identity.simulator_speedup,
                 boot_s: self.fit_aircraft().map_err(passing)?.0.boot_s,
                 entry: None,
@@ -117,9 +118,15 @@ impl Worker {
         Some(Exit { point: sortie::add_pause(flight, task, pause_s)?, reach_m })
     }
 
-    async fn load(&self, flight: Flight, exit: Option<Exit>, identity: Identity) -> Result<Loaded, GiveBack> {
+    async fn load(
+        &self,
+        flight: Flight,
+        task: &Task,
+        exit: Option<Exit>,
+        identity: Identity,
+    ) -> Result<Loaded, GiveBack> {
         self.pulse.show(Phase::Preparing, None);
-        let (program, fence) = (Program::new(&flight, identity.firmware), sortie::fence(&flight, exit));
+        let (program, fence) = (Program::new(&flight, identity.firmware), sortie::fence(&flight, task, exit));
         self.vehicle.load_fence(&fence).await.map_err(unfit)?;
         self.vehicle.load(&program).await.map_err(unfit)?;
         self.preflight(&program, &fence).await?;

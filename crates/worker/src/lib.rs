@@ -15,6 +15,7 @@ mod orders;
 mod pulse;
 mod reattaching;
 mod reporting;
+mod returning;
 mod sensor;
 mod sortie;
 mod thermal;

@@ -4,6 +4,7 @@ use artex_board::{Order, Phase};
 use artex_flight::{Mode, State};
 
 use crate::local_orders;
+use crate::returning::Homing;
 use crate::worker::Worker;
 
 impl Worker {
@@ -50,11 +51,12 @@ impl Worker {
             return Err("a pilot has taken the controls".into());
         }
         let off_path = self.pulse.progress.borrow().as_ref().is_some_and(|progress| progress.off_path);
+        let off_path = off_path || *self.pulse.homing.borrow() != Homing::No;
         let order = match order {
             Order::Resume if off_path => return Err("the aircraft has left its checked path; return it".into()),
             Order::Resume => artex_flight::Order::Resume,
             Order::Hold => artex_flight::Order::Hold,
-            Order::Return => artex_flight::Order::Return,
+            Order::Return => return Box::pin(self.return_home()).await.map_err(|error| error.to_string()),
             Order::Land => artex_flight::Order::Land,
             Order::Clear => return Ok(()),
         };

@@ -1,5 +1,6 @@
 //! The heartbeat. It runs beside the work, so that neither a slow radio nor a lost database holds up the other.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use artex_board::{
@@ -9,6 +10,8 @@ use artex_flight::{Mode, State};
 use tokio::sync::{Notify, watch};
 
 use crate::backoff::Backoff;
+use crate::returning::Homing;
+use crate::sortie::Sortie;
 use crate::{Config, load};
 
 const ON_THE_GROUND: Duration = Duration::from_secs(1);
@@ -39,6 +42,9 @@ pub(crate) struct Pulse {
     pub remaining_s: watch::Sender<Option<f64>>,
     /// The latest order, with its attempt.
     pub order: watch::Sender<Option<(i64, Order)>>,
+    /// What is being flown.
+    pub sortie: watch::Sender<Option<Arc<Sortie>>>,
+    pub homing: watch::Sender<Homing>,
     /// The board's last answer.
     pub reply: watch::Sender<Reply>,
     hurry: Notify,
@@ -72,6 +78,8 @@ impl Pulse {
             contact: watch::Sender::new(Contact::Lost),
             order: watch::Sender::new(None),
             alarms: watch::Sender::default(),
+            sortie: watch::Sender::default(),
+            homing: watch::Sender::default(),
             remaining_s: watch::Sender::default(),
             reply: watch::Sender::default(),
             hurry: Notify::new(),
@@ -136,7 +144,8 @@ impl Pulse {
         if !matches!(*self.contact.borrow(), Contact::With(_)) {
             session.board.prepare().await?;
         }
-        let telemetry = aircraft.as_ref().map(|state| telemetry(state, *self.remaining_s.borrow()));
+        let is_homing = *self.homing.borrow() == Homing::Sent;
+        let telemetry = aircraft.as_ref().map(|state| telemetry(state, *self.remaining_s.borrow(), is_homing));
         let battery_percent = aircraft.as_ref().and_then(|state| state.battery_percent);
         let free_storage_mb = aircraft.and_then(|state| state.free_storage_mib).map(|mib| mib * 1.048_576);
         let load_metrics = LoadMetrics { battery_percent, free_storage_mb, ..load::measure() };
@@ -178,7 +187,7 @@ pub(crate) fn link_is_lost(state: &State) -> bool {
     state.heard_at.elapsed() > LINK_TIMEOUT
 }
 
-fn telemetry(state: &State, remaining_s: Option<f64>) -> Telemetry {
+fn telemetry(state: &State, remaining_s: Option<f64>, is_homing: bool) -> Telemetry {
     Telemetry {
         lat: state.position.lat,
         lon: state.position.lon,
@@ -191,6 +200,7 @@ fn telemetry(state: &State, remaining_s: Option<f64>) -> Telemetry {
         remaining_s,
         armed: state.armed,
         mode: match state.mode {
+            Mode::Mission if is_homing => FlightMode::Return,
             Mode::Mission => FlightMode::Mission,
             Mode::Hold => FlightMode::Hold,
             Mode::Return => FlightMode::Return,

@@ -1,7 +1,8 @@
 //! A flight as it is launched, and where it meets the chunks before and after it. No I/O and no clock.
 
-use artex_flight::{Area, Fence, Firmware, Program};
-use artex_mission::{Action, Cue, Flight, FlightPoint, Needs, PathPoint, Task};
+use artex_airspace::Aloft;
+use artex_flight::{Area, Fence, Firmware, Program, State};
+use artex_mission::{Action, Cue, Flight, FlightPoint, Needs, PathPoint, Task, Terrain};
 use serde::{Deserialize, Serialize};
 
 /// Room between a flight and the fence that the autopilot enforces.
@@ -20,6 +21,8 @@ pub(crate) struct Sortie {
     pub to_m: f64,
     pub flight: Flight,
     pub needs: Needs,
+    /// Its ground and zones, by which to find a way home without the database.
+    pub task: Option<Box<Task>>,
     /// `None` for a real aircraft.
     pub speedup: Option<f64>,
     /// The autopilot's clock just before arming.
@@ -49,11 +52,10 @@ pub(crate) struct Exit {
 impl Sortie {
     /// What the autopilot is given. Its points are counted from [`Self::first_point`].
     pub(crate) fn program(&self, firmware: Firmware) -> Program {
-        let Some(Entry { point, .. }) = self.entry else { return Program::new(&self.flight, firmware) };
-        let mut flown = self.flight.clone();
-        flown.points.drain(..point);
-        flown.cues.iter_mut().for_each(|cue| cue.point = cue.point.saturating_sub(point));
-        Program::in_air(&flown, self.flight.points[0].at.msl_m, firmware)
+        match self.entry {
+            Some(Entry { point, .. }) => program_from(&self.flight, point, firmware),
+            None => Program::new(&self.flight, firmware),
+        }
     }
 
     pub(crate) fn first_point(&self) -> usize {
@@ -61,13 +63,32 @@ impl Sortie {
     }
 }
 
-/// The fence for a flight. It cannot be changed in the air, so a chunk's has room for those that may follow.
-pub(crate) fn fence(flight: &Flight, exit: Option<Exit>) -> Fence {
-    let Some(Exit { reach_m, .. }) = exit else { return Fence::around(flight, FENCE_MARGIN_M) };
-    Fence {
-        keep_in: vec![Area::Circle(flight.points[0].at.position(), reach_m + FENCE_MARGIN_M)],
-        keep_out: Vec::new(),
-    }
+/// The program that enters a flight in the air, at `point`.
+pub(crate) fn program_from(flight: &Flight, point: usize, firmware: Firmware) -> Program {
+    let mut flown = flight.clone();
+    flown.points.drain(..point);
+    flown.cues.iter_mut().for_each(|cue| cue.point = cue.point.saturating_sub(point));
+    Program::in_air(&flown, flight.points[0].at.msl_m, firmware)
+}
+
+/// Where an aircraft that took off from `pad` is, on a task's own scale of heights.
+pub(crate) fn aloft(task: &Task, pad: PathPoint, state: &State, route_m: f64) -> Aloft {
+    let pad_msl_m = task.terrain.elevation_m(pad.position()).unwrap_or(pad.msl_m);
+    Aloft { at: state.position, msl_m: pad_msl_m + state.above_home_m, route_m }
+}
+
+/// Whether a straight line may not be a safe way home.
+pub(crate) fn has_hazards(task: &Task) -> bool {
+    !(task.zones.is_empty() && task.obstacles.is_empty() && task.fences.is_empty())
+}
+
+/// The fence for a flight. It cannot be changed in the air, so it has room for the chunks that may
+/// follow, and for a way home that passes a zone on its other side.
+pub(crate) fn fence(flight: &Flight, task: &Task, exit: Option<Exit>) -> Fence {
+    let reach_m = exit.map(|exit| exit.reach_m).or_else(|| has_hazards(task).then(|| farthest_m(flight)));
+    let Some(reach_m) = reach_m else { return Fence::around(flight, FENCE_MARGIN_M) };
+    let circle = Area::Circle(flight.points[0].at.position(), reach_m + FENCE_MARGIN_M);
+    Fence { keep_in: vec![circle], keep_out: Vec::new() }
 }
 
 /// How far a flight goes from its pad.

@@ -134,7 +134,7 @@ pub enum Order {
     Hold,
     /// Go on with the sortie.
     Resume,
-    /// Come home by the autopilot's own return.
+    /// Come home, by a checked way or else the autopilot's own return.
     Return,
     /// Land on the spot.
     Land,

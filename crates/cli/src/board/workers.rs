@@ -25,7 +25,7 @@ pub enum Command {
     Hold(Whom),
     /// Let hovering aircraft go on
     Resume(Whom),
-    /// Bring aircraft home by the autopilot's own straight return
+    /// Bring aircraft home, by a checked way or else the autopilot's own return
     Return(Whom),
     /// Land aircraft where they are
     Land(Whom),
