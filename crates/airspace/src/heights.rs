@@ -104,21 +104,32 @@ impl Airspace<'_> {
         headings: [Option<Xy>; 2],
         slack_m: f64,
     ) -> Result<Vec<Node>, Problem> {
-        let rounded = (self.profile.turn_radius_m > 0.0).then(|| self.rounded(spots, headings)).transpose()?;
-        let spots = rounded.as_deref().unwrap_or(spots);
         let slack_m = slack_m.min((self.limits.ceiling_m - self.limits.clearance_m) / 4.0);
         let is_flat = self.ground.resolution_m().is_none();
         // Whether a path at `height_m` can go straight, with no ground to follow and nothing to pass over.
         let is_open = |leg: [Xy; 2], height_m: f64| is_flat && self.obstacle_floor_m(leg, 0.0) <= height_m;
+        let msl_of = |&Spot { at, level, .. }: &Spot| match level {
+            Level::Fixed(msl_m) | Level::Pinned(msl_m) => Ok(msl_m),
+            Level::Ground(height_m) if is_open([at; 2], height_m) => Ok(height_m),
+            Level::Ground(height_m) => self.sound(at, at.position(&self.frame)).map(|it| self.gate(it, height_m, 0.0, slack_m).low),
+        };
+        let rounded = (self.profile.turn_radius_m > 0.0).then(|| {
+            // A climb of nothing is left out below, so it is no hover to turn in.
+            let mut spots = spots.to_vec();
+            let is_link_in_place = spots.len() == 2;
+            spots.dedup_by(|next, kept| {
+                !is_link_in_place
+                    && next.at.distance(kept.at) < VERTICAL_M
+                    && next.marks.errand == 0
+                    && matches!((msl_of(next), msl_of(kept)), (Ok(a), Ok(b)) if (a - b).abs() < VERTICAL_M)
+            });
+            self.rounded(&spots, headings)
+        });
+        let rounded = rounded.transpose()?;
+        let spots = rounded.as_deref().unwrap_or(spots);
         let mut path: Vec<Node> = Vec::with_capacity(spots.len());
-        for (index, &Spot { at, level, speed_m_s, work, marks }) in spots.iter().enumerate() {
-            let msl_m = match level {
-                Level::Fixed(msl_m) | Level::Pinned(msl_m) => msl_m,
-                Level::Ground(height_m) if is_open([at; 2], height_m) => height_m,
-                Level::Ground(height_m) => {
-                    self.gate(self.sound(at, at.position(&self.frame))?, height_m, 0.0, slack_m).low
-                }
-            };
+        for (index, spot @ &Spot { at, level, speed_m_s, work, marks }) in spots.iter().enumerate() {
+            let msl_m = msl_of(spot)?;
             let end = Node { at, msl_m, speed_m_s, work, marks };
             if let Some(&start) = path.last() {
                 let before = &spots[index - 1];

@@ -168,7 +168,12 @@ impl Airspace<'_> {
             [from].into_iter().chain(corners).chain([to]).map(|(at, level)| self.spot(at, level)).collect();
         // The sampled ground misses detail between its samples, so keep further from the limits.
         let slack_m = self.ground.resolution_m().map_or(0.0, |step| (step / 5.0).min(8.0));
-        Self { source: None, ..*self }.follow_with_slack(&spots, [None; 2], slack_m)
+        let follow = |turn_radius_m| {
+            let profile = AircraftProfile { turn_radius_m, ..self.profile };
+            Self { source: None, profile, ..*self }.follow_with_slack(&spots, [None; 2], slack_m)
+        };
+        // Where a curve has no room, the aircraft slows down for the corners.
+        follow(self.profile.turn_radius_m).or_else(|problem| if problem.code == "no_room_to_turn" { follow(0.0) } else { Err(problem) })
     }
 
     /// Slows each leg down to what the rates of climb and descent, and the top speed through the air, allow.

@@ -81,8 +81,10 @@ fn plan_scene(scene: &Scene) -> Result<Plan, Problem> {
         );
         warnings.push(Problem::warning("launch_waits", message));
     }
-    // One of each kind is enough: the next sortie's would say the same.
-    for warning in best.plan.sorties.iter().flat_map(|sortie| return_warnings(&sortie.task, &sortie.flight)) {
+    // One of each kind is enough, from the sortie that returns highest.
+    let mut sorties: Vec<_> = best.plan.sorties.iter().collect();
+    sorties.sort_by(|a, b| b.flight.return_height_m.total_cmp(&a.flight.return_height_m));
+    for warning in sorties.into_iter().flat_map(|sortie| return_warnings(&sortie.task, &sortie.flight)) {
         if warnings.iter().all(|known| known.code != warning.code) {
             warnings.push(warning);
         }

@@ -1,7 +1,7 @@
 //! Ordering each aircraft's lines, giving them heights, and linking them into one path.
 
-use artex_airspace::{Airspace, Level, Node, Obstacles, Occupied, Segments, Spot, Xy};
-use artex_mission::{Problem, TaskType};
+use artex_airspace::{Marks, Airspace, Level, Node, Obstacles, Occupied, Segments, Spot, Xy};
+use artex_mission::{Action, Stance, Problem, TaskType};
 
 use crate::control::{Effort, Stage};
 use crate::scene::Scene;
@@ -157,23 +157,34 @@ impl Linker<'_> {
         let heading = |leg: &[Node]| Some(leg.get(1)?.at - leg[0].at).filter(|step| step.length() > 0.01).map(Xy::unit);
         let headings = [heading(&behind[behind.len().saturating_sub(2)..]), heading(ahead)];
         let is_clear = |path: &[Node]| !self.taken.iter().any(|other| other.conflicts(path, space.limits.separation_m));
-        let at_height = |height_m: f64| {
-            let corners = space.way(from.at, to.at)?.into_iter().map(|at| space.spot(at, Level::Ground(height_m)));
-            space.follow_between(&[from].into_iter().chain(corners).chain([to]).collect::<Vec<_>>(), [None; 2])
+        let through = |height_m: f64, marks: Marks| {
+            let corner = |at| Spot { marks, ..space.spot(at, Level::Ground(height_m)) };
+            let corners = space.way(from.at, to.at)?.into_iter().map(corner);
+            space.follow_between(&[from].into_iter().chain(corners).chain([Spot { marks, ..to }]).collect::<Vec<_>>(), headings)
+        };
+        // Where a curve has no room, the aircraft stops at each corner and turns there.
+        let is_cramped = |problem: &Problem| problem.code == "no_room_to_turn";
+        let stop = || scene.script.borrow_mut().marks(Stance::default(), vec![Action::Hold { seconds: 1.0 }]);
+        let at_height = |height_m: f64| match through(height_m, Marks::default()) {
+            Err(problem) if is_cramped(&problem) => through(height_m, stop()),
+            path => path,
         };
 
         let low = scene.at_work(*space, works[0].top_m.min(works[1].top_m));
         let low = Airspace { above_within_m: works[0].above_within_m.min(works[1].above_within_m), ..low };
         let is_below_clearance = low.limits.clearance_m < space.limits.clearance_m;
-        let level = low.way(from.at, to.at).ok().filter(|way| {
-            let reach_m = scene.settings.spacing_m + works[1].overshoot_m;
-            way.iter().all(|at| low.obstacles.is_free(*at)) && (!is_below_clearance || is_over(works[1], way, reach_m))
-        });
-        let usual = match level {
-            Some(way) => {
-                low.follow_between(&[&[from], &low.corners(&from, &way, &to)?[..], &[to]].concat(), headings)?
+        let reach_m = scene.settings.spacing_m + works[1].overshoot_m;
+        let may_stay_low = |way: &[Xy]| !is_below_clearance || is_over_one_field(works[1], way, reach_m);
+        let level = match low.way(from.at, to.at) {
+            Ok(way) if way.iter().all(|at| low.obstacles.is_free(*at)) && may_stay_low(&way) => {
+                low.follow_between(&[&[from], &low.corners(&from, &way, &to)?[..], &[to]].concat(), headings).map(Some)
             }
-            None => at_height(scene.cruise_height_m())?,
+            _ => Ok(None),
+        };
+        let usual = match level {
+            Ok(Some(path)) if may_stay_low(&path.iter().map(|node| node.at).collect::<Vec<_>>()) => path,
+            Err(problem) if !is_cramped(&problem) => return Err(problem),
+            _ => at_height(scene.cruise_height_m())?,
         };
         let crosses = usual.windows(2).any(|leg| self.is_contested([leg[0].at, leg[1].at])) || !is_clear(&usual);
         if !crosses || self.is_contested([from.at; 2]) || self.is_contested([to.at; 2]) {
@@ -190,13 +201,16 @@ impl Linker<'_> {
     }
 }
 
-/// Whether all of a way is over a work's fields, or within `reach_m` of them.
-fn is_over(work: &Work, way: &[Xy], reach_m: f64) -> bool {
-    let is_near =
-        |at: Xy| work.fields.iter().any(|edges| edges.encloses(at) || edges.within([at; 2], reach_m).is_some());
-    way.windows(2).all(|leg| {
-        let steps = (leg[0].distance(leg[1]) / reach_m).ceil().max(1.0);
-        (0..=steps as u32).all(|step| is_near(leg[0].towards(leg[1], f64::from(step) / steps)))
+/// Whether all of a way is over one of a work's fields, or within `reach_m` of it. Hedges and roads lie between fields.
+fn is_over_one_field(work: &Work, way: &[Xy], reach_m: f64) -> bool {
+    let is_within = |edges: &Segments, at: Xy, metres| edges.encloses(at) || edges.within([at; 2], metres).is_some();
+    let is_elsewhere = |own: &Segments, at: Xy| !is_within(own, at, 0.1) && work.fields.iter().any(|it| is_within(it, at, 0.1));
+    work.fields.iter().any(|edges| {
+        way.windows(2).all(|leg| {
+            let steps = (leg[0].distance(leg[1]) / reach_m).ceil().max(1.0);
+            let mut places = (0..=steps as u32).map(|step| leg[0].towards(leg[1], f64::from(step) / steps));
+            places.all(|at| is_within(edges, at, reach_m) && !is_elsewhere(edges, at))
+        })
     })
 }
 

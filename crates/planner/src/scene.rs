@@ -11,7 +11,7 @@ use crate::barriers::Barriers;
 use crate::fleet::{self, Craft};
 use crate::patterns::{self, Outlook};
 use crate::script::Script;
-use crate::settings::{check_altitude, is_spraying, refuse, work_limits};
+use crate::settings::{check_altitude, refuse, work_limits};
 use crate::shapes::{check_form, check_inside, fault};
 use crate::{Control, ground};
 
@@ -21,8 +21,8 @@ const MOST_VERTICES: usize = 200_000;
 const MOST_HAZARD_VERTICES: usize = 10_000;
 /// Beyond this, a zone's vertex cannot be placed on the plane.
 const HORIZON_M: f64 = 2_000_000.0;
-/// On the way to spraying, obstacles are passed over if that takes no greater height than this.
-const SPRAYER_HOP_M: f64 = 60.0;
+/// On the way to low work, obstacles are passed over if that takes no greater height than this.
+const HOP_M: f64 = 60.0;
 
 /// A place where aircraft take off.
 pub(crate) struct Site {
@@ -101,7 +101,7 @@ impl<'a> Scene<'a> {
             Barriers::new(&frame, &hazards, ground, settings.limits.zone_margin_m, height_m)
         };
         let tops = || outlooks.iter().map(|outlook| outlook.top_m);
-        let hop_m = if is_spraying(settings) { SPRAYER_HOP_M.min(0.8 * settings.limits.ceiling_m) } else { 0.0 };
+        let hop_m = HOP_M.min(0.8 * settings.limits.ceiling_m);
         let (barriers, lowest_m) = (at_height(tops().fold(hop_m, f64::max)), tops().fold(f64::INFINITY, f64::min));
         let low_barriers =
             (lowest_m < barriers.height_m && !barriers.structures.is_empty()).then(|| at_height(lowest_m));

@@ -3,9 +3,9 @@
 use std::f64::consts::FRAC_PI_6;
 
 use artex_airspace::{Level, Xy, check_range};
-use artex_mission::{Corridor, Feature, Geometry, LocalFrame, Problem, Role, Settings, TaskType};
+use artex_mission::{Corridor, Feature, LocalFrame, Problem, Settings, TaskType};
 
-use super::{Layer, Outlook, check_amount, keep_clear};
+use super::{Layer, Outlook, check_amount, keep_clear, wires};
 use crate::scene::Scene;
 use crate::settings::is_spraying;
 use crate::shapes::{check_numbers, fault, path_of};
@@ -33,11 +33,7 @@ impl Layer for Corridor {
             );
             return Err(fault("hits_obstacle", shape, &text));
         }
-        let wires = Feature {
-            role: Role::Obstacle { height_m, radius_m: 0.0 },
-            ..Feature::new(Geometry::Line { vertices: path_of(shape).map(|vertex| vertex.position().into()).collect() })
-        };
-        let hazards = Vec::from_iter((height_m > 0.0).then_some(wires));
+        let hazards = Vec::from_iter((height_m > 0.0).then(|| wires(shape, height_m)));
         Ok(Outlook { top_m: settings.altitude_m, beyond_m: self.left_m.max(self.right_m), hazards })
     }
 

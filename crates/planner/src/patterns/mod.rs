@@ -8,10 +8,10 @@ mod waypoint;
 use std::mem::discriminant;
 
 use artex_airspace::Xy;
-use artex_mission::{Feature, LocalFrame, Pattern, Problem, Role, Settings};
+use artex_mission::{Feature, Geometry, LocalFrame, Pattern, Problem, Role, Settings};
 
 use crate::scene::Scene;
-use crate::shapes::{fault, warning};
+use crate::shapes::{fault, path_of, warning};
 use crate::work::{Line, Order, Work};
 
 /// The most work in one plan, which bounds the time it takes to make.
@@ -90,6 +90,12 @@ pub(crate) fn lay(scene: &Scene, warnings: &mut Vec<Problem>) -> Result<Vec<Work
     Ok(works)
 }
 
+/// A shape's line as an obstacle, which runs from the top of one pylon to the next.
+fn wires(shape: &Feature, height_m: f64) -> Feature {
+    let line = Geometry::Line { vertices: path_of(shape).map(|vertex| vertex.position().into()).collect() };
+    Feature { role: Role::Obstacle { height_m, radius_m: 0.0 }, ..Feature::new(line) }
+}
+
 fn entry_distance_m(work: &Work, from: Xy) -> f64 {
     let to_start = from.distance(work.start());
     if work.order == Order::Fixed { to_start } else { to_start.min(from.distance(work.end())) }
@@ -142,7 +148,7 @@ fn keep_clear(
         return Err(fault(
             "in_zone",
             shape,
-            "lies wholly in no-fly zones, outside the fence, or within the zone margin",
+            "lies wholly in no-fly zones, in a field's hole that counts as an obstacle, outside the fence, or within the zone margin",
         ));
     }
     if let Some(at) = lost_at {

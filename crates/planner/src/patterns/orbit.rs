@@ -8,7 +8,7 @@ use artex_mission::{
     Vertex,
 };
 
-use super::{Layer, Outlook, check_amount};
+use super::{Layer, Outlook, check_amount, wires};
 use crate::scene::Scene;
 use crate::settings::{height_breach, is_spraying};
 use crate::shapes::{check_numbers, fault};
@@ -55,7 +55,17 @@ impl Layer for Orbit {
             role: Role::Obstacle { height_m, radius_m: 0.0 },
             ..Feature::new(Geometry::Point { at: at.position().into() })
         };
-        let hazards = shape.geometry.vertices().filter(|_| height_m > 0.0).map(centre).collect();
+        let mut hazards: Vec<Feature> = shape.geometry.vertices().filter(|_| height_m > 0.0).map(centre).collect();
+        // Every circle around a pylon of a line crosses its wires.
+        if height_m > 0.0 && matches!(shape.geometry, Geometry::Line { .. }) {
+            let wires_m = if self.target_height_m > 0.0 { self.target_height_m } else { height_m };
+            if heights_m(self, settings).into_iter().any(|flown_m| flown_m < wires_m + settings.limits.zone_margin_m) {
+                let text = "would cross the wires of its line. Give the pylons' height as the target height and fly the zone \
+                            margin above it or, if there are no wires, give the masts as separate points";
+                return Err(fault("hits_obstacle", shape, text));
+            }
+            hazards.push(wires(shape, wires_m));
+        }
         Ok(Outlook { top_m, beyond_m: self.radius_m, hazards })
     }
 

@@ -38,10 +38,18 @@ impl World {
         let zones = plan.sorties[0].task.zones.iter().chain(&plan.sorties[0].task.fences);
         let outlines: Vec<Outline> = zones.map(|shape| self.outline(shape)).collect();
         let (room_m, reach_m) = (self.room_m(), settings.limits.zone_margin_m + half_m + 0.3);
+        let too_tall = self.mission.features.iter().filter_map(|shape| match shape.role {
+            Role::Obstacle { height_m, radius_m } if height_m + settings.limits.zone_margin_m > settings.altitude_m => {
+                Some((self.outline(&shape.geometry), radius_m))
+            }
+            _ => None,
+        });
+        let too_tall: Vec<(Outline, f64)> = too_tall.collect();
         let is_excused = |point: Xy| {
             let is_near = |outline: &Outline| outline.distance_m(point) < reach_m;
             room_m(point) < reach_m
                 || outlines.iter().any(is_near)
+                || too_tall.iter().any(|(it, radius_m)| it.holds(point) || it.distance_m(point) < reach_m + radius_m + 0.6)
                 || outlines[..plan.sorties[0].task.zones.len()].iter().any(|zone| zone.holds(point))
         };
         let visited: Vec<Node> = paths.concat();

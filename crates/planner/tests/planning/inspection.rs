@@ -25,7 +25,7 @@ fn lanes(world: &World, plan: &Plan) -> Vec<i32> {
 fn each_pylon_is_circled_at_each_height_with_the_camera_on_it() {
     let stacked = Orbit { radius_m: 20.0, turns: 1.5, heights_m: vec![25.0, 40.0], target_height_m: 30.0 };
     let pylons = [[100., 0.], [300., 0.], [500., 0.]];
-    let world = orbit(World::new(), stacked, &pylons).over(|at| Some(400.0 + at.x / 50.0));
+    let world = pylons.iter().fold(World::new(), |world, at| orbit(world, stacked.clone(), &[*at])).over(|at| Some(400.0 + at.x / 50.0));
     let plan = world.plan();
     let (flight, path) = (&plan.sorties[0].flight, world.nodes(&plan.sorties[0].flight));
     assert_eq!(plan.sorties[0].task.task_type, TaskType::Orbit);
@@ -38,8 +38,24 @@ fn each_pylon_is_circled_at_each_height_with_the_camera_on_it() {
         assert!([25.0, 40.0].contains(&(node.msl_m - ground_m).round()) && node.speed_m_s <= 50f64.sqrt());
     }
     for [x, y] in pylons {
-        assert!(path.windows(2).all(|leg| Xy::gap([leg[0].at, leg[1].at], [Xy { x, y }; 2]) >= 10.0));
+        let over_m = world.ground_m(Xy { x, y }) + 40.0 + 10.0;
+        let mut near = path.windows(2).filter(|leg| Xy::gap([leg[0].at, leg[1].at], [Xy { x, y }; 2]) < 10.0);
+        assert!(near.all(|leg| leg[0].msl_m.max(leg[1].msl_m) >= over_m));
     }
+}
+
+#[test]
+fn orbits_along_a_line_stay_above_its_wires() {
+    let around = |heights_m: &[f64], target_height_m| {
+        let settings = Orbit { heights_m: heights_m.to_vec(), target_height_m, ..Orbit::default() };
+        orbit(World::new(), settings, &[[100., 100.], [400., 100.]])
+    };
+    assert_eq!(around(&[30.0, 45.0], 0.0).refusal().code, "hits_obstacle");
+    assert_eq!(around(&[35.0, 60.0], 30.0).refusal().code, "hits_obstacle");
+    assert_eq!(around(&[45.0, 60.0], 30.0).plan().sorties.len(), 1);
+    // Beside the pylon on the slope, the wire to the one on the hill is higher than the circle allows.
+    let hillside = around(&[], 40.0).over(|at| Some(((at.x - 200.0) / 100.0).clamp(0.0, 1.0) * 150.0));
+    assert_eq!(hillside.refusal().code, "hits_obstacle");
 }
 
 #[test]
@@ -115,4 +131,12 @@ fn a_low_leg_rises_over_a_wire_and_a_fixed_one_is_refused() {
     assert!(path.iter().all(|node| node.at.y.abs() < 0.01));
     let problem = crossing(Home).refusal();
     assert!(problem.code == "hits_obstacle" && (world.xy(problem.at.unwrap()).x - 290.0).abs() < 1.0, "{problem}");
+}
+
+#[test]
+fn the_way_to_low_work_climbs_over_a_long_wire() {
+    let world = World::new().field(&rectangle([0., 150.], [100., 250.])).set(|s| s.altitude_m = 40.0);
+    let wire = Role::Obstacle { height_m: 35.0, radius_m: 0.0 };
+    let plan = world.with(wire, |world| world.path(&[[-9000., 70.], [9000., 70.]])).plan();
+    assert!(plan.sorties[0].flight.points.iter().any(|point| point.at.msl_m >= 45.0));
 }

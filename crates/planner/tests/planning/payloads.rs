@@ -174,3 +174,25 @@ fn low_work_over_coarse_ground_is_for_rehearsal_only() {
     assert_eq!(warning_codes(&plan), [Plan::TERRAIN_TOO_COARSE]);
     assert!(plan.live_problem().unwrap().at.is_some());
 }
+
+#[test]
+fn a_spraying_fleet_is_low_only_over_its_fields() {
+    let [west, east] = [[50., 150.], [154., 254.]].map(|[from, to]| rectangle([from, 50.], [to, 110.]));
+    for turn_radius_m in [0.0, 15.0] {
+        let world = World::new().scan(&west, &[], Some(90.0)).scan(&east, &[], Some(90.0)).set(spraying(0.0));
+        let world = world.set(|s| (s.fleet[0].count, s.fleet[0].profile.turn_radius_m) = (2, turn_radius_m));
+        for path in world.plan().sorties.iter().map(|sortie| world.nodes(&sortie.flight)) {
+            for leg in path[1..path.len() - 1].windows(2).filter(|leg| leg[0].msl_m.min(leg[1].msl_m) < 19.0) {
+                assert_eq!(leg[0].at.x < 152.0, leg[1].at.x < 152.0, "{leg:?}");
+                assert!((44.0..260.0).contains(&leg[0].at.x), "{leg:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_turn_with_no_room_beside_a_hole_is_made_in_a_hover() {
+    let field = || World::new().scan(&rectangle([50., 50.], [200., 200.]), &[rectangle([110., 110.], [140., 140.])], None);
+    assert!(!field().set(spraying(0.0)).set(|s| s.fleet[0].profile.turn_radius_m = 2.0).plan().sorties.is_empty());
+    assert!(!field().set(|s| (s.altitude_m, s.fleet[0].profile.turn_radius_m) = (30.0, 8.0)).plan().sorties.is_empty());
+}

@@ -120,6 +120,12 @@ fn config(cases: u32) -> ProptestConfig {
     }
 }
 
+#[test]
+fn a_link_lifted_to_the_height_of_the_work_keeps_the_turn_radius() {
+    let world = random_world(7_603_450_830_239_451_085);
+    world.judge(&world.plan());
+}
+
 proptest! {
     #![proptest_config(config(40))]
 
