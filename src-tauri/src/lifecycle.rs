@@ -11,7 +11,7 @@ use crate::window::show_dialog;
 
 const FAILED: &str = "ARTEX cannot start";
 
-/// Quits, after asking if that would cut a rehearsal short.
+/// Quits, after asking if aircraft are up or a rehearsal would be cut short (flight rule 12).
 pub fn close_requested(window: &Window) {
     static ASKING: AtomicBool = AtomicBool::new(false);
     if ASKING.swap(true, Ordering::Relaxed) {
@@ -19,20 +19,26 @@ pub fn close_requested(window: &Window) {
     }
     let window = window.clone();
     spawn(async move {
-        if window.state::<Station>().rehearsals_running() == 0 || confirm_quit(&window).await {
+        let station = window.state::<Station>();
+        let stake = match (station.live_flights(), station.rehearsals_running()) {
+            (0, 0) => "",
+            (0, _) => "A rehearsal is running. Quitting cancels it.",
+            _ => "Aircraft are in the air. They will fly on, and you will not see them here or be able to order them.",
+        };
+        if stake.is_empty() || confirm_quit(&window, stake).await {
             window.app_handle().exit(0);
         }
         ASKING.store(false, Ordering::Relaxed);
     });
 }
 
-async fn confirm_quit(window: &Window) -> bool {
-    let answer = show_dialog(window, |parent| {
+async fn confirm_quit(window: &Window, stake: &'static str) -> bool {
+    let answer = show_dialog(window, move |parent| {
         AsyncMessageDialog::new()
             .set_parent(parent)
             .set_level(MessageLevel::Warning)
             .set_title("Quit ARTEX?")
-            .set_description("A rehearsal is running. Quitting cancels it.")
+            .set_description(stake)
             .set_buttons(MessageButtons::OkCancel)
             .show()
     });

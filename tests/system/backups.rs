@@ -19,6 +19,7 @@ async fn a_restore_brings_everything_back_and_keeps_what_it_replaces() {
     artex.json("run field.kml --home 47,8 --flat --sim 1 --speedup 100");
     database.execute(r#"select artex.save_mission(null, null, E'北\t\\N', '{"name": "\u0000"}')"#).await;
     artex.json("set-config --key jobs.cool_down --value 7m");
+    database.execute(r#"insert into artex.worker_setting values ('w1', '{"unattended_launch": true}')"#).await;
     artex.json("backup one.zip");
     assert!(artex.refusal("backup one.zip").contains("exists"));
     let before = contents(&database).await;
@@ -38,6 +39,7 @@ async fn a_restore_brings_everything_back_and_keeps_what_it_replaces() {
     let replaced = artex.json("restore one.zip --yes")["replaced"].as_str().unwrap().to_owned();
     assert_eq!(contents(&database).await, before);
     assert_eq!(database.text("select value from artex.setting where key = 'jobs.cool_down'").await, "7m");
+    assert_eq!(database.text("select grounded from artex.worker_setting").await, "true");
     assert_eq!(post(&board, &plan_of(1), Flyers::AnySimulator).await, 2);
 
     std::fs::copy(replaced, artex.path("two.zip")).unwrap();

@@ -8,7 +8,9 @@ use serde_json::Value;
 use crate::support::{Artex, field_kml};
 
 /// A sortie's `[east, north, height]` and times, and whether each leg is work.
-fn sorties(artex: &Artex, file: &str) -> Vec<(Vec<[f64; 3]>, Vec<f64>, Vec<bool>)> {
+type Sortie = (Vec<[f64; 3]>, Vec<f64>, Vec<bool>);
+
+fn sorties(artex: &Artex, file: &str) -> Vec<Sortie> {
     let frame = LocalFrame::new(LatLon { lat: 47.0, lon: 8.0 });
     let collection: Value = serde_json::from_slice(&fs::read(artex.path(file)).unwrap()).unwrap();
     let sortie = |feature: &Value| {

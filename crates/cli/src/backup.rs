@@ -31,21 +31,17 @@ impl Restore {
         let backups = Config::from_env()?.backup_dir();
         let replaced = with_board(async |board| Ok(self.restore(board, &backups).await)).await??;
         out.result(&json!({ "replaced": replaced }), || {
-            let kept = replaced.as_ref().map(|path| format!("\nWhat it held before is in {}", path.display()));
-            format!("The board is restored, with its unfinished jobs paused.{}", kept.unwrap_or_default())
+            format!("The board is restored, with its unfinished jobs paused.\nWhat it held before is in {}", replaced.display())
         })
     }
 
-    /// Returns the backup of what was replaced, if there was anything.
-    async fn restore(&self, board: &Board, backups: &Path) -> anyhow::Result<Option<PathBuf>> {
+    /// Returns the backup of what was replaced.
+    async fn restore(&self, board: &Board, backups: &Path) -> anyhow::Result<PathBuf> {
         ensure!(self.file.is_file(), "there is no file {}", self.file.display());
-        let mut replaced = None;
-        if board.holds_work().await? {
-            let is_agreed = self.yes || agrees("The board holds jobs or missions. Replace them all?");
-            ensure!(is_agreed, "the board holds jobs or missions; give --yes to replace them");
-            let path = replaced.insert(artex_board::backup_path(backups, "before-restore")?);
-            board.back_up(path).await.context("cannot back up what is there")?;
-        }
+        let may = self.yes || !board.holds_work().await? || agrees("The board holds jobs or missions. Replace them all?");
+        ensure!(may, "the board holds jobs or missions; give --yes to replace them");
+        let replaced = artex_board::backup_path(backups, "before-restore")?;
+        board.back_up(&replaced).await.context("cannot back up what is there")?;
         board.restore(&self.file).await.with_context(|| format!("cannot restore {}", self.file.display()))?;
         Ok(replaced)
     }

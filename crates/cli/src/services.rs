@@ -69,7 +69,7 @@ impl Worker {
         let config = Config::from_env()?;
         let _log = init_logging_with_console(&config.data_dir, "worker")?;
         let mut signals = StopSignals::new()?;
-        let database = Database::locate(&config).await?;
+        let database = Database::locate_for_worker(&config).await?;
         let stop = CancellationToken::new();
         let keep_database = async {
             loop {

@@ -30,7 +30,7 @@ const MOST_MISSES_IN_A_ROW: usize = 24;
 pub struct Prepared {
     /// Map tiles on this computer.
     pub stored: usize,
-    /// Map tiles that could not be had.
+    /// Map tiles that could not be had, and one more if terrain is missing.
     pub missing: usize,
     /// What is missing, and why.
     pub notes: Vec<String>,

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::Context;
-use artex_board::{Board, PgConnectOptions, PrivateServer};
+use artex_board::{Board, PgConnectOptions, PrivateServer, PrivateServerError};
 use tokio::task::spawn_blocking;
 
 use crate::Config;
@@ -35,16 +35,34 @@ impl Database {
         Self::locate_at(config, &chosen(config)?).await
     }
 
+    /// As [`Self::locate`], but a private server that does not start is left to [`Self::revive`].
+    /// A worker may have an aircraft in the air to look after.
+    pub async fn locate_for_worker(config: &Config) -> anyhow::Result<Self> {
+        match Self::locate(config).await {
+            Err(error) if matches!(error.downcast_ref(), Some(PrivateServerError::Program { .. })) => {
+                tracing::warn!("{error:#}");
+                let nowhere = PgConnectOptions::new_without_pgpass().host("127.0.0.1").port(0);
+                Ok(Self::private(config, PrivateServer::new(&config.data_dir)?, nowhere))
+            }
+            located => located,
+        }
+    }
+
+    fn private(config: &Config, server: PrivateServer, options: PgConnectOptions) -> Self {
+        let board = Board::lazy(options).backed_up_in(&config.backup_dir());
+        Self { board, server: None, private: Arc::new(Mutex::new(Some(server))) }
+    }
+
     pub(crate) async fn locate_at(config: &Config, connection: &Connection) -> anyhow::Result<Self> {
         let options = match connection {
             Connection::Server(server) => server.options(),
             Connection::Environment => artex_board::options_from_url(config.database_url.as_deref().unwrap_or(""))?,
             Connection::Private => {
-                let (data_dir, backups) = (config.data_dir.clone(), config.backup_dir());
+                let config = config.clone();
                 return spawn_blocking(move || {
-                    let private = PrivateServer::new(&data_dir)?;
-                    let board = Board::lazy(private.ensure_running()?).backed_up_in(&backups);
-                    Ok(Self { board, server: None, private: Arc::new(Mutex::new(Some(private))) })
+                    let server = PrivateServer::new(&config.data_dir)?;
+                    let options = server.ensure_running()?;
+                    Ok(Self::private(&config, server, options))
                 })
                 .await?;
             }

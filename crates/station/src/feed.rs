@@ -66,6 +66,12 @@ impl Feed {
         })
     }
 
+    /// How many real aircraft were in the air when the board was last read.
+    pub(crate) fn live_flights(&self) -> usize {
+        let is_up = |worker: &&Worker| worker.live != Some(false) && worker.airborne_until.is_some();
+        self.workers.borrow().iter().filter(is_up).count()
+    }
+
     pub(crate) fn set_status(&self, status: DatabaseStatus) {
         if *self.status.borrow() != status {
             tracing::info!(?status, "database");

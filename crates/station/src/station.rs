@@ -82,6 +82,11 @@ impl Station {
         self.0.rehearsals.len()
     }
 
+    /// How many real aircraft may be in the air.
+    pub fn live_flights(&self) -> usize {
+        self.0.feed.live_flights()
+    }
+
     /// Cancels this station's rehearsals and lets go of the private database.
     pub async fn shutdown(&self) {
         self.0.stop.cancel();
@@ -115,7 +120,9 @@ impl Station {
     /// Ends when the station shuts down or moves to another database.
     pub(crate) fn leaves_board(&self) -> impl Future<Output = ()> + Send + use<> {
         let (mut in_use, stop) = (self.0.in_use.subscribe(), self.0.stop.clone());
-        async move { drop(stop.run_until_cancelled(in_use.changed()).await) }
+        async move {
+            stop.run_until_cancelled(in_use.changed()).await;
+        }
     }
 
     /// Waits until fewer submissions are being planned than the board's setting allows.

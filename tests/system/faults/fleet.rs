@@ -107,6 +107,10 @@ impl Fleet {
         for (key, value) in [("history.keep_events", "5m"), ("history.keep_jobs", "5m"), ("tasks.max_attempts", "100")] {
             board.set_setting(key, value).await.unwrap();
         }
+        // A crash resets autovacuum's counts, and here one comes more often than its usual round.
+        for statement in ["alter system set autovacuum_naptime = '5s'", "select pg_reload_conf()"] {
+            board.fetch(sqlx::query(statement)).await.unwrap();
+        }
         // Made together, so that their clocks agree.
         let pads = (0..AIRCRAFT).map(|pad| LocalFrame::new(HOME).to_lat_lon([40.0 * pad as f64, 0.0]));
         let (profile, reserve_percent) = (AircraftProfile::default(), 25.0);

@@ -14,9 +14,10 @@ export const ORDER_KEYS = { hold: "Alt+H", resume: undefined, return: "Alt+R" };
 
 /** A dialog makes the page behind it inert, so it carries a copy of these, in the same place. */
 export function OrdersToAll({ overDialog = false }) {
-  const anyone = useStation(({ workers }) => workers.some((worker) => !worker.lost));
-  const usable = useMayAct() && anyone;
-  if (overDialog && !usable) return null;
+  // Never greyed out for want of aircraft: without the database, the list of them may be empty or old.
+  const usable = useMayAct();
+  const anyone = useStation(({ workers, database }) => workers.length > 0 || database.state !== "ready");
+  if (overDialog && !(usable && anyone)) return null;
   return (
     <div className="orders-to-all">
       {(["hold", "resume", "return"] as const).map((order) => (

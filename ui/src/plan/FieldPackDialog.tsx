@@ -10,7 +10,6 @@ import { showDialog } from "../state/dialogs";
 import { currentMission } from "../state/editor";
 import { useMaps, useSource } from "../state/maps";
 import { notifyDone } from "../state/notices";
-import { usePreview } from "../state/preview";
 import { PACK_ENDING } from "./files";
 
 function FieldPackDialog({ close }: { close: () => void }) {
@@ -29,12 +28,7 @@ function FieldPackDialog({ close }: { close: () => void }) {
     notifyDone("file", t.files.saved(name));
   }
 
-  // A stored elevation file may still not reach everywhere that the mission goes.
-  const gaps =
-    usePreview()
-      .preview?.problems.filter(({ code }) => code === "terrain_unknown")
-      .slice(0, 1) ?? [];
-  const missing = (prepared?.missing ?? 0) + gaps.length;
+  const missing = prepared?.missing ?? 0;
   const whole = missing === 0;
   return (
     <Dialog title={t.files.field} onClose={close}>
@@ -63,7 +57,7 @@ function FieldPackDialog({ close }: { close: () => void }) {
               {whole ? <CircleCheck className="state completed" /> : <TriangleAlert />}
               {text.outcome(prepared.stored, missing)}
             </b>
-            {[...gaps.map(({ message }) => message), ...prepared.notes].map((note) => (
+            {prepared.notes.map((note) => (
               <p key={note}>{note}</p>
             ))}
           </div>

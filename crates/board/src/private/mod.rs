@@ -107,8 +107,12 @@ impl PrivateServer {
         if self.path("new").exists() {
             fs::remove_dir_all(self.path("new"))?;
         }
-        let password = uuid::Uuid::new_v4().simple().to_string();
-        write_secret(&self.data_dir.join("postgres.password"), &password)?;
+        // A cluster that has been set aside keeps its password.
+        let kept = self.data_dir.join("postgres.password");
+        if !kept.exists() {
+            write_secret(&kept, &uuid::Uuid::new_v4().simple().to_string())?;
+        }
+        let password = fs::read_to_string(kept)?;
         write_secret(&self.path("password"), &password)?;
         self.programs.hand_over(&self.path("password"))?;
         let mut initdb = self.programs.command("initdb")?;

@@ -132,7 +132,7 @@ mod tests {
         let beat = |from| encode(from, 0, &MavMessage::HEARTBEAT(Default::default()));
         let command = encode(Address::GROUND_STATION, 0, &one.direct(MavMessage::COMMAND_LONG(Default::default())));
         let (mut callers, now) = (Callers::default(), Instant::now());
-        assert_eq!(callers.admit(second, b"noise", now), []);
+        assert!(callers.admit(second, b"noise", now).is_empty());
         assert_eq!(callers.admit(first, &beat(one), now), beat(one));
         assert_eq!(callers.admit(second, &[beat(radio), beat(one)].concat(), now + CALLER_KEPT), beat(radio));
         assert_eq!(callers.route(&command), [(first, command.clone())].into());

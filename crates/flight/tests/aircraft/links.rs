@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use artex_flight::wire::Address;
-use artex_flight::{Endpoint, Link, Transport};
+use artex_flight::{Link, Transport};
 use mavlink::dialects::common::{MISSION_ITEM_REACHED_DATA, MavMessage};
 use mavlink::{MavHeader, MavlinkReader, write_v2_msg};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
@@ -76,7 +76,7 @@ async fn a_serial_port_comes_back_after_being_unplugged() {
         std::os::unix::fs::symlink(port.name().unwrap(), &path).unwrap();
         (radio, port)
     };
-    let endpoint = Endpoint::from(Transport::Serial(Some(path.display().to_string()), Some(57_600)));
+    let endpoint = artex_flight::Endpoint::from(Transport::Serial(Some(path.display().to_string()), Some(57_600)));
     assert!(Link::open(&endpoint).await.unwrap_err().to_string().contains(&endpoint.to_string()));
 
     let mut first = plug_in();

@@ -10,7 +10,7 @@ use artex_sim::{Autopilot, Setup, Simulator};
 use mavlink::dialects::common::{MISSION_ITEM_INT_DATA as Item, MavCmd, MavFrame, MavMessage};
 
 use crate::vehicle::{fly, next, program};
-use crate::{HOME, config, free_address, open};
+use crate::{config, free_address, open};
 
 #[cfg(unix)]
 #[tokio::test]
@@ -31,7 +31,7 @@ async fn a_sortie_is_flown_and_recorded_over_a_pseudo_terminal_whose_rate_is_fou
     let highest = |states: &[State]| states.iter().map(|state| state.above_home_m).fold(0.0, f64::max);
     let replayed: Vec<_> = replay(&std::fs::read(log.path()).unwrap()).map(|(_, state)| state).collect();
     assert_eq!((highest(&states).round(), highest(&replayed)), (45.0, highest(&states)));
-    assert!(replayed.last().is_some_and(|last| last.mission_complete && last.position.distance_m(HOME) < 0.1));
+    assert!(replayed.last().is_some_and(|last| last.mission_complete && last.position.distance_m(crate::HOME) < 0.1));
 }
 
 #[tokio::test]

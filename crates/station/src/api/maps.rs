@@ -6,6 +6,7 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use artex_planner::{Control, Effort};
 use axum::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -107,10 +108,18 @@ async fn pack(station: Station, FieldJob { mission, source }: FieldJob) -> Resul
     };
     blocking(move || {
         pack.mission = artex_formats::write_mission(&mission).into_bytes();
-        match station.0.elevation.gather(&mission) {
-            Ok(files) => pack.terrain = files,
-            Err(problem) => prepared.notes.push(problem.message),
-        }
+        let elevation = &station.0.elevation;
+        let gap = match elevation.gather(&mission) {
+            Ok(files) => {
+                pack.terrain = files;
+                // A stored elevation file may still not reach everywhere that the mission goes.
+                let planned = elevation.plan_with(&mission, Control { effort: Effort::Quick, ..Control::default() });
+                planned.err().into_iter().flatten().find(|problem| problem.code == "terrain_unknown")
+            }
+            Err(problem) => Some(problem),
+        };
+        prepared.missing += usize::from(gap.is_some());
+        prepared.notes.extend(gap.map(|problem| problem.message));
         Ok((pack, prepared))
     })
     .await

@@ -70,12 +70,14 @@ pub(super) async fn planned(station: Station, mission: Mission) -> Result<(Missi
     .await
 }
 
+type Planned = Result<Plan, Vec<Problem>>;
+
 /// Waits for a turn, plans, and gives the outcome to `answer`. Dropping the future cancels the plan.
 async fn plan_in_turn<T: Send + 'static>(
     station: Station,
     mission: Mission,
     effort: Effort,
-    answer: fn(Mission, Result<Plan, Vec<Problem>>) -> Result<T, ApiError>,
+    answer: fn(Mission, Planned) -> Result<T, ApiError>,
 ) -> Result<T, ApiError> {
     let turn = Arc::clone(&station.0.elevation.turns).acquire_owned().await.map_err(anyhow::Error::from)?;
     let dropped = CancellationToken::new();
