@@ -123,7 +123,7 @@ async fn fly(firmware: Firmware, parameters: &str) {
     let mut worker = station.start(&work);
     station.until("workers", |workers| workers.contains("\"idle\"")).await;
     let submit = "--live --home 47,8 --flat --altitude 25 --speed 8";
-    station.call(&format!("submit field.kml {submit} --spacing 25 --endurance 2.2")).await;
+    station.call(&format!("submit field.kml {submit} --spacing 25 --endurance 2.5")).await;
     println!("{}", station.call("tasks").await);
 
     station.launch(&aircraft).await;
