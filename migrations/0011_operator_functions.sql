@@ -70,14 +70,20 @@ begin
     update artex.worker_setting set grounded = false where worker_id = p_worker;
 end $$;
 
+-- Makes one worker, or all, wait for a person's clearance, whatever they had before.
+create function artex.ground(p_worker text) returns void language sql
+begin atomic
+    update artex.worker_setting set grounded = true where worker_id = coalesce(p_worker, worker_id);
+    update artex.attempt set cleared_until = null
+    where worker_id = coalesce(p_worker, worker_id) and ended_at is null and launched_at is null;
+end;
+
 -- Leaves an order for one flying worker, or all, and returns their ids. It expires rather than run late.
 -- The workers `p_told` have had it already, without the board.
 create function artex.send_order(p_worker text, p_kind text, p_told text[]) returns setof text language sql
 begin atomic
     -- Whoever says hold, return or land does not want a take-off either.
-    update artex.worker_setting set grounded = true where p_kind <> 'resume' and worker_id = coalesce(p_worker, worker_id);
-    update artex.attempt set cleared_until = null
-    where p_kind <> 'resume' and worker_id = coalesce(p_worker, worker_id) and ended_at is null and launched_at is null;
+    select artex.ground(p_worker) where p_kind <> 'resume';
     update artex.attempt
     set order_number = order_number + 1, order_kind = p_kind, order_until = clock_timestamp() + interval '5 seconds'
     where worker_id = coalesce(p_worker, worker_id) and launched_at is not null and reported_at is null

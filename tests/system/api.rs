@@ -43,7 +43,10 @@ async fn a_rehearsal_of_the_sample_is_pushed_from_start_to_finish() {
     assert_eq!(count(&end["tasks"], "status", "completed"), planned, "{end}");
     assert_eq!(most_flying, 4);
     let flown = http.get("/jobs/1/map")["flown"].as_array().unwrap().clone();
-    assert!(flown.len() == pushed.len() && flown.iter().all(|trail| trail["points"] == json!(pushed[&trail["attempt"].to_string()])));
+    assert!(
+        flown.len() == pushed.len()
+            && flown.iter().all(|trail| trail["points"] == json!(pushed[&trail["attempt"].to_string()]))
+    );
 }
 
 #[tokio::test]
@@ -110,7 +113,8 @@ async fn the_openapi_description_is_valid_and_true_of_the_answers() {
     http.json("POST", "/jobs", &rehearsal(&http.get("/sample"), 2, 1));
     database.until("select count(*) > 0 from artex.track_point").await;
     let paths = ["/info", "/sample", "/jobs", "/jobs/{id}/map", "/tasks", "/workers", "/log", "/settings", "/maps"];
-    let answers: serde_json::Map<_, _> = paths.iter().map(|path| (path.to_string(), http.get(&path.replace("{id}", "1")))).collect();
+    let answers: serde_json::Map<_, _> =
+        paths.iter().map(|path| (path.to_string(), http.get(&path.replace("{id}", "1")))).collect();
     std::fs::write(artex.path("api.json"), json!([http.get("/openapi.json"), answers]).to_string()).unwrap();
     let check = "
 import json, sys, jsonschema, openapi_spec_validator

@@ -17,7 +17,9 @@ fn findings(artex: &Artex, options: &str) -> Vec<Value> {
     assert_eq!(done.status.success(), findings.iter().all(|finding| finding["severity"] != "fault"));
     assert!(findings.iter().all(|finding| finding["message"] != "" && finding["remedy"] != ""));
     // These depend on the computer that runs the tests, and on the tests beside this one.
-    findings.retain(|finding| !["disk_low", "slow_statement", "few_connections_left"].contains(&finding["code"].as_str().unwrap()));
+    findings.retain(|finding| {
+        !["disk_low", "slow_statement", "few_connections_left"].contains(&finding["code"].as_str().unwrap())
+    });
     findings
 }
 
@@ -106,16 +108,18 @@ async fn a_chain_of_locks_is_traced_to_its_root_which_is_ended_only_with_consent
     post(&board, &plan_of(1), Flyers::AnySimulator).await;
     board.cancel_job(1).await.unwrap();
     let connect = async |name| database.options.clone().application_name(name).connect().await.unwrap();
-    let (mut root, mut middle, mut last) = (connect("spreadsheet").await, connect("psql").await, connect("artex").await);
+    let (mut root, mut middle, mut last) =
+        (connect("spreadsheet").await, connect("psql").await, connect("artex").await);
     let pid: i32 = sqlx::query_scalar("select pg_backend_pid()").fetch_one(&mut root).await.unwrap();
     root.execute("begin; select from artex.job for update").await.unwrap();
     middle.execute("begin; select from artex.task_queue for update").await.unwrap();
     let waiting = tokio::spawn(async move {
-            let behind_root = middle.execute("select from artex.job for update; commit");
-            let (first, second) = tokio::join!(behind_root, last.execute("update artex.task_queue set priority = 1"));
-            first.and(second).is_ok()
+        let behind_root = middle.execute("select from artex.job for update; commit");
+        let (first, second) = tokio::join!(behind_root, last.execute("update artex.task_queue set priority = 1"));
+        first.and(second).is_ok()
     });
-    let both_wait = "select count(*) = 2 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+    let both_wait =
+        "select count(*) = 2 from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
     database.until(both_wait).await;
 
     let found = findings(&artex, "--fix");
@@ -126,7 +130,8 @@ async fn a_chain_of_locks_is_traced_to_its_root_which_is_ended_only_with_consent
 
     let mut idler = connect("artex").await;
     idler.execute("begin; select from artex.job").await.unwrap();
-    crate::support::until("the idle transaction", async || (codes(&artex, "") == "idle_in_transaction").then_some(())).await;
+    crate::support::until("the idle transaction", async || (codes(&artex, "") == "idle_in_transaction").then_some(()))
+        .await;
     assert_eq!(codes(&artex, "--fix"), "");
 }
 
@@ -205,7 +210,8 @@ async fn a_support_bundle_has_the_logs_and_no_secret() {
     fs::write(artex.data("logs/serve/2027-01-04.log"), log).unwrap();
     findings(&artex, "--bundle help.zip");
     let mut bundle = zip::ZipArchive::new(fs::File::open(artex.path("help.zip")).unwrap()).unwrap();
-    let all: String = (0..bundle.len()).map(|index| std::io::read_to_string(bundle.by_index(index).unwrap()).unwrap()).collect();
+    let all: String =
+        (0..bundle.len()).map(|index| std::io::read_to_string(bundle.by_index(index).unwrap()).unwrap()).collect();
     assert!(all.contains("wrong_password") && all.contains("x=1") && all.contains("the end"), "{all}");
     assert!(!all.contains("hunter"), "{all}");
 }

@@ -148,6 +148,24 @@ async fn rules_5_and_6_an_unmarked_aircraft_flies_only_live_and_only_when_cleare
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn rule_6_a_hold_during_an_outage_stops_an_unattended_launch_after_it() {
+    let (database, office) = submitted("").await;
+    let proxy = Proxy::to(&database).await;
+    let (field, address) = (Artex::new(Some(proxy.url.clone())), free_udp_address());
+    let has_armed = watched_aircraft(&address, true).await;
+    let _worker = field.start(&format!("worker --id real --connect udpin:{address}"));
+    database.until("select live and phase = 'idle' from artex.worker_status").await;
+    office.json("update-worker --id real --capability unattended_launch:true");
+
+    proxy.set_up(false);
+    field.refusal("hold --all");
+    proxy.set_up(true);
+    until("the job", async || office.call(&format!("{SUBMIT} --live")).status.success().then_some(())).await;
+    database.until("select phase = 'awaiting_clearance' from artex.worker_status").await;
+    assert!(!has_armed.load(Ordering::Relaxed));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn an_aircraft_holds_resumes_and_returns_and_its_remainder_is_flown() {
     let (database, artex) = submitted("").await;
     let _worker = artex.start("worker --id w1 --sim --home 47,8 --speedup 20 --endurance 120");

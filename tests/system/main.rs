@@ -4,12 +4,11 @@
 mod access;
 mod api;
 mod backups;
-mod doctor;
-mod webhooks;
 mod blackboard;
 mod chunks;
 mod commands;
 mod databases;
+mod doctor;
 mod exports;
 #[cfg(target_os = "linux")]
 mod faults;
@@ -20,4 +19,5 @@ mod jobs;
 mod mutations;
 mod steering;
 mod support;
+mod webhooks;
 mod workers;

@@ -111,7 +111,9 @@ impl Airspace<'_> {
         let msl_of = |&Spot { at, level, .. }: &Spot| match level {
             Level::Fixed(msl_m) | Level::Pinned(msl_m) => Ok(msl_m),
             Level::Ground(height_m) if is_open([at; 2], height_m) => Ok(height_m),
-            Level::Ground(height_m) => self.sound(at, at.position(&self.frame)).map(|it| self.gate(it, height_m, 0.0, slack_m).low),
+            Level::Ground(height_m) => {
+                self.sound(at, at.position(&self.frame)).map(|it| self.gate(it, height_m, 0.0, slack_m).low)
+            }
         };
         let rounded = (self.profile.turn_radius_m > 0.0).then(|| {
             // A climb of nothing is left out below, so it is no hover to turn in.

@@ -173,7 +173,8 @@ impl Airspace<'_> {
             Self { source: None, profile, ..*self }.follow_with_slack(&spots, [None; 2], slack_m)
         };
         // Where a curve has no room, the aircraft slows down for the corners.
-        follow(self.profile.turn_radius_m).or_else(|problem| if problem.code == "no_room_to_turn" { follow(0.0) } else { Err(problem) })
+        follow(self.profile.turn_radius_m)
+            .or_else(|problem| if problem.code == "no_room_to_turn" { follow(0.0) } else { Err(problem) })
     }
 
     /// Slows each leg down to what the rates of climb and descent, and the top speed through the air, allow.

@@ -47,7 +47,13 @@ impl Board {
         // The most recently used first, so that a quiet process keeps few connections warm.
         let pool = builder.queue_mode(deadpool::managed::QueueMode::Lifo).build();
         let pool = pool.expect("a pool without timeouts needs no runtime");
-        Self { pool, station: uuid::Uuid::new_v4(), is_keeper: Arc::default(), backup_dir: None, prepared_at: Arc::default() }
+        Self {
+            pool,
+            station: uuid::Uuid::new_v4(),
+            is_keeper: Arc::default(),
+            backup_dir: None,
+            prepared_at: Arc::default(),
+        }
     }
 
     /// The same board, which [`Self::prepare`] backs up in this folder before it migrates it.

@@ -36,6 +36,11 @@ impl WorkerSession {
         self.board.fetch(traffic.bind(attempt)).await?.iter().map(|row| Ok(Airborne::from_row(row)?)).collect()
     }
 
+    /// Withdraws this worker's clearance and its leave to launch unattended, until a person gives them again.
+    pub async fn ground(&self) -> Result<(), Error> {
+        self.board.run(query("select artex.ground($1)").bind(&self.id)).await
+    }
+
     /// Whether an unlaunched attempt may ask to launch.
     pub async fn standing(&self, attempt: i64) -> Result<Standing, Error> {
         self.board.value(query("select to_jsonb(artex.standing($1, $2))").bind(&self.id).bind(attempt)).await

@@ -31,14 +31,18 @@ impl Restore {
         let backups = Config::from_env()?.backup_dir();
         let replaced = with_board(async |board| Ok(self.restore(board, &backups).await)).await??;
         out.result(&json!({ "replaced": replaced }), || {
-            format!("The board is restored, with its unfinished jobs paused.\nWhat it held before is in {}", replaced.display())
+            format!(
+                "The board is restored, with its unfinished jobs paused.\nWhat it held before is in {}",
+                replaced.display()
+            )
         })
     }
 
     /// Returns the backup of what was replaced.
     async fn restore(&self, board: &Board, backups: &Path) -> anyhow::Result<PathBuf> {
         ensure!(self.file.is_file(), "there is no file {}", self.file.display());
-        let may = self.yes || !board.holds_work().await? || agrees("The board holds jobs or missions. Replace them all?");
+        let may =
+            self.yes || !board.holds_work().await? || agrees("The board holds jobs or missions. Replace them all?");
         ensure!(may, "the board holds jobs or missions; give --yes to replace them");
         let replaced = artex_board::backup_path(backups, "before-restore")?;
         board.back_up(&replaced).await.context("cannot back up what is there")?;

@@ -66,7 +66,8 @@ fn describe(findings: &[Finding]) -> String {
     let paragraph = |finding: &Finding| {
         let repair = finding.repair.as_ref().map_or("", |repair| &repair.label);
         let details = [("Seen", &*finding.evidence), ("Remedy", &finding.remedy), ("--fix", repair)];
-        let details = details.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("\n  {label}: {text}"));
+        let details =
+            details.iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("\n  {label}: {text}"));
         format!("{} [{}]: {}{}", name(finding.severity), finding.code, finding.message, details.collect::<String>())
     };
     match findings {

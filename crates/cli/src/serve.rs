@@ -32,7 +32,9 @@ impl Serve {
         let certificate = self.tls_certificate.zip(self.tls_key).map(|(chain, key)| Certificate { chain, key });
         let server = WebServer::bind(self.listen, &config.data_dir, certificate).await?;
         let (url, link) = (server.url(), server.invite()?);
-        out.result(&json!({ "url": url, "link": link }), || format!("ARTEX is at {url} and this signs you in: {link}"))?;
+        out.result(&json!({ "url": url, "link": link }), || {
+            format!("ARTEX is at {url} and this signs you in: {link}")
+        })?;
         let station = Station::start(config);
         let result = tokio::select! {
             result = server.serve(&station) => result,

@@ -29,7 +29,12 @@ impl WebhookCommand {
         });
         let webhooks = webhooks.await?;
         let rows = webhooks.iter().map(|hook| {
-            [hook.id.to_string(), hook.origin.clone(), hook.delivered.to_string(), hook.last_error.clone().unwrap_or_default()]
+            [
+                hook.id.to_string(),
+                hook.origin.clone(),
+                hook.delivered.to_string(),
+                hook.last_error.clone().unwrap_or_default(),
+            ]
         });
         out.result(&webhooks, || table(["ID", "RECEIVER", "LAST EVENT", "FAILURE"], rows))
     }

@@ -39,8 +39,11 @@ pub(crate) fn extract(ground: &TerrainExtract, frame: &LocalFrame, places: impl 
     let TerrainExtract::Grid(grid) = ground else { return TerrainExtract::Flat };
     let [first, last] = cells_around(grid, frame, widened(Xy::bounds(places), PAD_SURROUND_M));
     let corner = Xy { x: grid.columns as f64 - 1.0, y: (grid.samples.len() / grid.columns) as f64 - 1.0 };
-    let sample = |cell: Xy| grid.samples[cell.y as usize * grid.columns + cell.x as usize];
-    TerrainExtract::Grid(window(grid, [first.max(Xy::default()), last.min(corner)], sample))
+    let (first, last) = (first.max(Xy::default()), last.min(corner));
+    let rows = grid.samples.chunks(grid.columns).take(last.y as usize + 1).skip(first.y as usize);
+    let rows: Vec<&[Option<f32>]> = rows.map(|row| &row[first.x as usize..=last.x as usize]).collect();
+    let (south_west, columns) = (position(grid, first), (last.x - first.x) as usize + 1);
+    TerrainExtract::Grid(TerrainGrid { south_west, columns, samples: rows.concat(), ..*grid })
 }
 
 /// The nearest place at which `ground` is exact. Heights are anchored to the pad, so pads go there.

@@ -1,7 +1,7 @@
 //! Ordering each aircraft's lines, giving them heights, and linking them into one path.
 
-use artex_airspace::{Marks, Airspace, Level, Node, Obstacles, Occupied, Segments, Spot, Xy};
-use artex_mission::{Action, Stance, Problem, TaskType};
+use artex_airspace::{Airspace, Level, Marks, Node, Obstacles, Occupied, Segments, Spot, Xy};
+use artex_mission::{Action, Problem, Stance, TaskType};
 
 use crate::control::{Effort, Stage};
 use crate::scene::Scene;
@@ -160,7 +160,10 @@ impl Linker<'_> {
         let through = |height_m: f64, marks: Marks| {
             let corner = |at| Spot { marks, ..space.spot(at, Level::Ground(height_m)) };
             let corners = space.way(from.at, to.at)?.into_iter().map(corner);
-            space.follow_between(&[from].into_iter().chain(corners).chain([Spot { marks, ..to }]).collect::<Vec<_>>(), headings)
+            space.follow_between(
+                &[from].into_iter().chain(corners).chain([Spot { marks, ..to }]).collect::<Vec<_>>(),
+                headings,
+            )
         };
         // Where a curve has no room, the aircraft stops at each corner and turns there.
         let is_cramped = |problem: &Problem| problem.code == "no_room_to_turn";
@@ -204,7 +207,8 @@ impl Linker<'_> {
 /// Whether all of a way is over one of a work's fields, or within `reach_m` of it. Hedges and roads lie between fields.
 fn is_over_one_field(work: &Work, way: &[Xy], reach_m: f64) -> bool {
     let is_within = |edges: &Segments, at: Xy, metres| edges.encloses(at) || edges.within([at; 2], metres).is_some();
-    let is_elsewhere = |own: &Segments, at: Xy| !is_within(own, at, 0.1) && work.fields.iter().any(|it| is_within(it, at, 0.1));
+    let is_elsewhere =
+        |own: &Segments, at: Xy| !is_within(own, at, 0.1) && work.fields.iter().any(|it| is_within(it, at, 0.1));
     work.fields.iter().any(|edges| {
         way.windows(2).all(|leg| {
             let steps = (leg[0].distance(leg[1]) / reach_m).ceil().max(1.0);

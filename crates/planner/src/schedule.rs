@@ -1,5 +1,7 @@
 //! Building each sortie's task and flight, and launching it when the board would.
 
+use std::rc::Rc;
+
 use artex_airspace::{Node, Occupied, Traffic, join, validate_over};
 use artex_mission::{Flight, Plan, Problem, Sortie, Task};
 
@@ -25,7 +27,7 @@ struct Prepared<'a> {
     craft: &'a Craft,
     route: &'a [Node],
     task: Task,
-    flown: Flown,
+    flown: Rc<Flown>,
 }
 
 /// A flight, and the same in the scene's frame.
@@ -39,7 +41,7 @@ struct Launch {
     aircraft: usize,
     sortie: usize,
     start_s: f64,
-    flown: Flown,
+    flown: Rc<Flown>,
     occupied: Occupied,
 }
 
@@ -60,12 +62,13 @@ pub(crate) fn launch(scene: &Scene, duties: &[Duty]) -> Result<Schedule, Problem
     // Tasks are moved rather than copied, since each carries its ground. An aircraft launches its own in order.
     let mut fleet: Vec<_> = fleet.into_iter().map(Vec::into_iter).collect();
     let sortie = |launch: Launch| {
+        let task = fleet[launch.aircraft].next()?.task;
         Some(Sortie {
             aircraft: format!("A{}", duties[launch.aircraft].who.number),
             number: launch.sortie as u32 + 1,
             start_s: launch.start_s,
-            task: fleet[launch.aircraft].next()?.task,
-            flight: launch.flown.flight,
+            task,
+            flight: Rc::unwrap_or_clone(launch.flown).flight,
         })
     };
     let plan = Plan { sorties: launches.into_iter().filter_map(sortie).collect(), warnings: Vec::new() };
@@ -106,9 +109,10 @@ fn prepare_duty<'a>(scene: &Scene, duties: &'a [Duty], aircraft: usize) -> Resul
 
 impl Flown {
     /// Checks what `join` cannot: the heights over the elevation source itself.
-    fn checked(scene: &Scene, task: &Task, flight: Flight) -> Result<Self, Problem> {
+    fn checked(scene: &Scene, task: &Task, flight: Flight) -> Result<Rc<Self>, Problem> {
         scene.source.map_or(Ok(()), |source| validate_over(task, &flight, source))?;
-        Ok(Self { path: flight.points.iter().map(|point| Node::of(&scene.frame, &point.at)).collect(), flight })
+        let path = flight.points.iter().map(|point| Node::of(&scene.frame, &point.at)).collect();
+        Ok(Rc::new(Self { path, flight }))
     }
 }
 

@@ -67,7 +67,11 @@ impl Database {
                 .await?;
             }
         };
-        Ok(Self { server: Some(describe(&options)), board: Board::lazy(options).backed_up_in(&config.backup_dir()), private: Arc::default() })
+        Ok(Self {
+            server: Some(describe(&options)),
+            board: Board::lazy(options).backed_up_in(&config.backup_dir()),
+            private: Arc::default(),
+        })
     }
 
     pub(crate) async fn prepare(&self) -> anyhow::Result<()> {

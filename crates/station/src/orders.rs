@@ -17,7 +17,11 @@ pub async fn send_order(
     worker: Option<&str>,
     order: Order,
 ) -> Result<OrderSent, ApiError> {
-    let mut workers = artex_worker::order_locally(&config.journal_dir(), worker, order).await;
+    // Whoever says hold, return or land does not want a take-off either, whether the board hears it or not.
+    let (folder, stops) = (config.journal_dir(), matches!(order, Order::Hold | Order::Return | Order::Land));
+    let ground = |is_grounded| stops.then(|| artex_worker::ground_locally(&folder, worker, is_grounded));
+    ground(true);
+    let mut workers = artex_worker::order_locally(&folder, worker, order).await;
     let relay = async {
         let board = board.await.map_err(|error| ApiError::new(ErrorCode::DatabaseUnavailable, format!("{error:#}")))?;
         Ok::<_, ApiError>(board.order_the_rest(worker, order, &workers).await?)
@@ -27,6 +31,9 @@ pub async fn send_order(
     } else {
         tokio::time::timeout(BOARD_PATIENCE, relay).await.unwrap_or(Err(artex_board::Error::Timeout.into()))
     };
+    if relayed.is_ok() {
+        ground(false);
+    }
     let missed = relayed.as_ref().err().filter(|_| worker.is_none());
     let warning = missed.map(|error| format!("Only the aircraft linked to this computer have the order: {error}"));
     workers.extend(relayed.unwrap_or_default());

@@ -50,6 +50,7 @@ impl Worker {
         let pad = self.fit_aircraft().map_err(passing)?.0.position;
         let mut loaded: Option<Loaded> = None;
         loop {
+            crate::local_orders::report_grounding(&self.folder.path, &self.session).await.map_err(lost_board)?;
             let standing = self.session.standing(claim.attempt).await.map_err(lost_board)?;
             let (state, battery_percent) = self.fit_aircraft().map_err(passing)?;
             if standing == Standing::Superseded || self.stop.is_cancelled() || state.position.distance_m(pad) > MOVED_M

@@ -25,7 +25,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use artex_board::Capabilities;
-pub use local_orders::order_locally;
+pub use local_orders::{ground_locally, order_locally};
 pub use sensor::{Detection, Sensor};
 pub use thermal::ThermalCamera;
 pub use worker::run;

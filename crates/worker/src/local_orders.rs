@@ -7,11 +7,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use artex_board::Order;
+use artex_board::{Order, WorkerSession};
 
 use crate::journal::{FOLDER_PREFIX, is_journal};
 
 const FILE: &str = "order";
+const GROUNDED: &str = "grounded";
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(100);
 const TAKEN_WITHIN: Duration = Duration::from_secs(1);
 /// As on the board: an order that a dead sender left behind does not run late.
@@ -19,9 +20,9 @@ const EXPIRES_AFTER: Duration = Duration::from_secs(5);
 
 /// Gives an order to one flying worker with a folder under `journal_dir`, or to all. Returns those that took it.
 pub async fn order_locally(journal_dir: &Path, worker: Option<&str>, order: Order) -> Vec<String> {
-    let mut waiting = with_sorties(journal_dir);
-    waiting.retain(|(id, folder)| {
-        order != Order::Clear && worker.is_none_or(|worker| worker == id) && leave(folder, order).is_ok()
+    let mut waiting = folders(journal_dir, worker);
+    waiting.retain(|(_, folder)| {
+        order != Order::Clear && inside(folder).any(|file| is_journal(&file.path())) && leave(folder, order).is_ok()
     });
     let left_at = Instant::now();
     while left_at.elapsed() < TAKEN_WITHIN && waiting.iter().any(|(_, folder)| folder.join(FILE).exists()) {
@@ -30,6 +31,22 @@ pub async fn order_locally(journal_dir: &Path, worker: Option<&str>, order: Orde
     let is_gone =
         |folder: &Path| fs::remove_file(folder.join(FILE)).is_err_and(|why| why.kind() == std::io::ErrorKind::NotFound);
     waiting.into_iter().filter(|(_, folder)| is_gone(folder)).map(|(id, _)| id).collect()
+}
+
+/// Leaves word for one worker, or all, to withdraw its leave to launch before it next asks; or takes that back.
+pub fn ground_locally(journal_dir: &Path, worker: Option<&str>, is_grounded: bool) {
+    for (_, folder) in folders(journal_dir, worker) {
+        let _ = if is_grounded { fs::write(folder.join(GROUNDED), []) } else { fs::remove_file(folder.join(GROUNDED)) };
+    }
+}
+
+/// Tells the board of such word, if there is any.
+pub(crate) async fn report_grounding(folder: &Path, session: &WorkerSession) -> Result<(), artex_board::Error> {
+    if folder.join(GROUNDED).exists() {
+        session.ground().await?;
+        let _ = fs::remove_file(folder.join(GROUNDED));
+    }
+    Ok(())
 }
 
 /// The order in a worker's folder, if there is one.
@@ -46,14 +63,17 @@ fn leave(folder: &Path, order: Order) -> std::io::Result<()> {
     fs::rename(draft, folder.join(FILE))
 }
 
-/// The workers that have a journal open, with their folders. A rehearsal keeps its own a level down.
-fn with_sorties(parent: &Path) -> Vec<(String, PathBuf)> {
-    let inside = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
-    let folders = inside(parent).filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    let found = folders.flat_map(|folder| match folder.file_name().to_string_lossy().strip_prefix(FOLDER_PREFIX) {
-        Some(id) if inside(&folder.path()).any(|file| is_journal(&file.path())) => vec![(id.to_owned(), folder.path())],
+fn inside(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// One worker's id and folder, or those of all. A rehearsal keeps its own a level down.
+fn folders(parent: &Path, worker: Option<&str>) -> Vec<(String, PathBuf)> {
+    let children = inside(parent).filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+    let found = children.flat_map(|folder| match folder.file_name().to_string_lossy().strip_prefix(FOLDER_PREFIX) {
+        Some(id) if worker.is_none_or(|worker| worker == id) => vec![(id.to_owned(), folder.path())],
         Some(_) => Vec::new(),
-        None => with_sorties(&folder.path()),
+        None => folders(&folder.path(), worker),
     });
     found.collect()
 }

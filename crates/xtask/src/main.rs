@@ -30,7 +30,8 @@ fn main() -> Result<()> {
         ["bench", names @ ..] => bench(names),
         ["lint"] => lint::all(),
         ["types"] => {
-            run(cargo(["test", "--workspace", "--exclude", "xtask", "--lib", "typescript"]).env("ARTEX_WRITE_TYPES", "1"))
+            run(cargo(["test", "--workspace", "--exclude", "xtask", "--lib", "typescript"])
+                .env("ARTEX_WRITE_TYPES", "1"))
         }
         _ => bail!("expected one of:\n\n{USAGE}"),
     }
@@ -52,7 +53,8 @@ fn test() -> Result<()> {
     setup::ensure(&[Need::Database, Need::Window, Need::WebDrivers, Need::Peers])?;
     run(&mut cargo(["build", "--locked", "--workspace", "--all-targets", "--exclude", "xtask"]))?;
     // The system tests mostly wait on other processes, so more of them run at once than there are cores.
-    let mut tests = cargo(["test", "--locked", "--workspace", "--exclude", "xtask", "--", "--test-threads", "4"]);
+    let mut tests =
+        cargo(["test", "--locked", "--workspace", "--exclude", "xtask", "--no-fail-fast", "--", "--test-threads", "4"]);
     run(for_testing(&mut tests))?;
     run(&mut npm(["test"]))?;
     if cfg!(target_os = "linux") {

@@ -104,7 +104,8 @@ impl Fleet {
         let options = server.ensure_running().unwrap();
         let board = Board::open(options.clone()).await.unwrap();
         // History is cut short, so that a long run shows the tables' steady state.
-        for (key, value) in [("history.keep_events", "5m"), ("history.keep_jobs", "5m"), ("tasks.max_attempts", "100")] {
+        for (key, value) in [("history.keep_events", "5m"), ("history.keep_jobs", "5m"), ("tasks.max_attempts", "100")]
+        {
             board.set_setting(key, value).await.unwrap();
         }
         // A crash resets autovacuum's counts, and here one comes more often than its usual round.
@@ -114,7 +115,8 @@ impl Fleet {
         // Made together, so that their clocks agree.
         let pads = (0..AIRCRAFT).map(|pad| LocalFrame::new(HOME).to_lat_lon([40.0 * pad as f64, 0.0]));
         let (profile, reserve_percent) = (AircraftProfile::default(), 25.0);
-        let configs = pads.map(|home| artex_sim::Config { home, home_msl_m: 0.0, profile, reserve_percent, speedup: SPEEDUP });
+        let configs =
+            pads.map(|home| artex_sim::Config { home, home_msl_m: 0.0, profile, reserve_percent, speedup: SPEEDUP });
         let simulators: Vec<_> = configs.map(|config| Simulator::new(config, Setup::default())).collect();
 
         let mut members = Vec::new();
@@ -122,7 +124,9 @@ impl Fleet {
             let address = free_udp_address();
             let link = Link::open(&format!("udpout:{address}").parse().unwrap()).await.unwrap();
             tokio::spawn(async move { simulator.run(link).await });
-            members.push(Member::new(&options, format!("worker --id w{number} --connect udpin:{address}"), number == 0).await);
+            members.push(
+                Member::new(&options, format!("worker --id w{number} --connect udpin:{address}"), number == 0).await,
+            );
         }
         for number in 0..STATIONS {
             members.push(Member::new(&options, "serve --listen 127.0.0.1:0".into(), number == 0).await);
@@ -134,7 +138,8 @@ impl Fleet {
     pub async fn post(&mut self, direction_deg: u32) -> (i64, Vec<Track>) {
         until("the database", async || self.mend().await.then_some(())).await;
         fs::write(self.office.path("field.kml"), crate::support::field_kml_of(700.0, 500.0)).unwrap();
-        let options = format!("--home 47,8 --flat --aircraft 4 --endurance 6 --photo-every 2 --direction {direction_deg}");
+        let options =
+            format!("--home 47,8 --flat --aircraft 4 --endurance 6 --photo-every 2 --direction {direction_deg}");
         let job = self.office.json(&format!("submit field.kml {options}"))["id"].as_i64().unwrap();
         (job, until("the plan", async || self.board.job_plan(job).await.ok().flatten()).await.tracks)
     }
@@ -201,7 +206,8 @@ impl Fleet {
     /// What would grow if something leaked.
     pub async fn footprint(&self) -> String {
         let memory = self.members.iter().filter(|member| member.is_veteran).map(|member| {
-            let status = fs::read_to_string(format!("/proc/{}/status", member.process.as_ref().unwrap().0.id())).unwrap();
+            let status =
+                fs::read_to_string(format!("/proc/{}/status", member.process.as_ref().unwrap().0.id())).unwrap();
             let line = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).unwrap();
             format!("{} {}", member.command.split(' ').next().unwrap(), line.trim())
         });

@@ -66,9 +66,12 @@ impl Artex {
         let mut running = self.start(&format!("serve --listen 127.0.0.1:0 {options}"));
         let mut line = String::new();
         BufReader::new(running.0.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let agent = ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();
-        let (url, link) = (line.split(' ').nth(3).unwrap().to_owned(), line.split_whitespace().last().unwrap().to_owned());
-        let token = artex_web::Access::new(&self.data("")).set_system(&format!("test-{}", running.0.id()), artex_web::Role::Operator);
+        let agent =
+            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();
+        let (url, link) =
+            (line.split(' ').nth(3).unwrap().to_owned(), line.split_whitespace().last().unwrap().to_owned());
+        let token = artex_web::Access::new(&self.data(""))
+            .set_system(&format!("test-{}", running.0.id()), artex_web::Role::Operator);
         (running, Http { url, link, bearer: format!("Bearer {}", token.unwrap()), agent })
     }
 }

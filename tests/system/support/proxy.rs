@@ -82,7 +82,11 @@ async fn relay(mut client: TcpStream, port: u16, line: watch::Receiver<Line>) ->
     Ok(())
 }
 
-async fn carry(mut from: impl AsyncRead + Unpin, mut to: impl AsyncWrite + Unpin, line: &watch::Receiver<Line>) -> std::io::Result<()> {
+async fn carry(
+    mut from: impl AsyncRead + Unpin,
+    mut to: impl AsyncWrite + Unpin,
+    line: &watch::Receiver<Line>,
+) -> std::io::Result<()> {
     let mut chunk = vec![0; 1 << 16];
     while let length @ 1.. = from.read(&mut chunk).await? {
         if *line.borrow() == Line::Slow {

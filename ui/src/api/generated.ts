@@ -965,6 +965,11 @@ end?: string | null, };
 export type Phase = "not_ready" | "idle" | "awaiting_battery" | "preparing" | "awaiting_airspace" | "awaiting_clearance" | "flying";
 
 /**
+ * How a mission is cut into tasks.
+ */
+export type PlanMode = "frame" | "dc";
+
+/**
  * An area with holes. Rings run either way round and do not repeat their first vertex.
  */
 export type Polygon = {
@@ -999,7 +1004,7 @@ export type Prepared = {
  */
 stored: number,
 /**
- * Map tiles that could not be had.
+ * Map tiles that could not be had, and one more if terrain is missing.
  */
 missing: number,
 /**
@@ -1341,6 +1346,10 @@ mission: Mission,
  */
 crew: Crew,
 /**
+ * How it is cut into tasks; `frame`, if left out.
+ */
+mode?: PlanMode,
+/**
  * At once, if left out.
  */
 when?: When,
@@ -1581,6 +1590,10 @@ worker_id: string,
  * How many of the flight's points come before these.
  */
 first: number,
+/**
+ * Whether it was entered in the air, from the chunk that the same worker flew before.
+ */
+continues?: boolean,
 /**
  * In mission time, which starts at the job's first launch and runs at the simulator's speed.
  */

@@ -48,7 +48,9 @@ impl Programs {
     /// Whether an extension's library is installed. The server does not start if told to load one that is not.
     pub(super) fn has_library(&self, name: &str) -> bool {
         let file = format!("{name}{}", env::consts::DLL_SUFFIX);
-        ["../lib", "../lib/postgresql", "../lib64/pgsql"].iter().any(|folder| self.bin.join(folder).join(&file).is_file())
+        ["../lib", "../lib/postgresql", "../lib64/pgsql"]
+            .iter()
+            .any(|folder| self.bin.join(folder).join(&file).is_file())
     }
 
     pub(super) fn pg_ctl(&self, action: &str) -> io::Result<Command> {

@@ -49,7 +49,9 @@ impl World {
             let is_near = |outline: &Outline| outline.distance_m(point) < reach_m;
             room_m(point) < reach_m
                 || outlines.iter().any(is_near)
-                || too_tall.iter().any(|(it, radius_m)| it.holds(point) || it.distance_m(point) < reach_m + radius_m + 0.6)
+                || too_tall
+                    .iter()
+                    .any(|(it, radius_m)| it.holds(point) || it.distance_m(point) < reach_m + radius_m + 0.6)
                 || outlines[..plan.sorties[0].task.zones.len()].iter().any(|zone| zone.holds(point))
         };
         let visited: Vec<Node> = paths.concat();

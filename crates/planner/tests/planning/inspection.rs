@@ -25,7 +25,10 @@ fn lanes(world: &World, plan: &Plan) -> Vec<i32> {
 fn each_pylon_is_circled_at_each_height_with_the_camera_on_it() {
     let stacked = Orbit { radius_m: 20.0, turns: 1.5, heights_m: vec![25.0, 40.0], target_height_m: 30.0 };
     let pylons = [[100., 0.], [300., 0.], [500., 0.]];
-    let world = pylons.iter().fold(World::new(), |world, at| orbit(world, stacked.clone(), &[*at])).over(|at| Some(400.0 + at.x / 50.0));
+    let world = pylons
+        .iter()
+        .fold(World::new(), |world, at| orbit(world, stacked.clone(), &[*at]))
+        .over(|at| Some(400.0 + at.x / 50.0));
     let plan = world.plan();
     let (flight, path) = (&plan.sorties[0].flight, world.nodes(&plan.sorties[0].flight));
     assert_eq!(plan.sorties[0].task.task_type, TaskType::Orbit);

@@ -192,7 +192,8 @@ fn a_spraying_fleet_is_low_only_over_its_fields() {
 
 #[test]
 fn a_turn_with_no_room_beside_a_hole_is_made_in_a_hover() {
-    let field = || World::new().scan(&rectangle([50., 50.], [200., 200.]), &[rectangle([110., 110.], [140., 140.])], None);
+    let field =
+        || World::new().scan(&rectangle([50., 50.], [200., 200.]), &[rectangle([110., 110.], [140., 140.])], None);
     assert!(!field().set(spraying(0.0)).set(|s| s.fleet[0].profile.turn_radius_m = 2.0).plan().sorties.is_empty());
     assert!(!field().set(|s| (s.altitude_m, s.fleet[0].profile.turn_radius_m) = (30.0, 8.0)).plan().sorties.is_empty());
 }

@@ -1,8 +1,8 @@
 //! Routes for the doctor. They answer even when the database does not.
 
 use artex_doctor::Finding;
-use axum::extract::State;
 use axum::Json;
+use axum::extract::State;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

@@ -2,8 +2,8 @@
 
 use artex_board::{LibraryEntry, SavedMission};
 use artex_mission::Mission;
-use axum::extract::{Path, Query, State};
 use axum::Json;
+use axum::extract::{Path, Query, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

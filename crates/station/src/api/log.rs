@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use artex_board::{Alert, LogEntry};
+use axum::Json;
 use axum::extract::{Path, Query, State};
 use axum::http::HeaderMap;
-use axum::response::{IntoResponse, Response};
 use axum::response::sse::{self, KeepAlive, Sse};
-use axum::Json;
+use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -84,7 +84,9 @@ async fn log_stream(
     let events = pages.flatten().map(|entry| sse::Event::default().id(entry.id.to_string()).json_data(entry));
     // An id with no data, so that a client cut off before the first event still resumes from here.
     let start = stream::iter([Ok(sse::Event::default().id(after.to_string()))]);
-    Ok(Sse::new(start.chain(events).take_until(station.leaves_board())).keep_alive(KeepAlive::default()).into_response())
+    Ok(Sse::new(start.chain(events).take_until(station.leaves_board()))
+        .keep_alive(KeepAlive::default())
+        .into_response())
 }
 
 async fn alerts(State(station): State<Station>, Query(which): Query<WhichAlerts>) -> Answer<Vec<Alert>> {

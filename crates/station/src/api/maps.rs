@@ -2,12 +2,12 @@
 
 use artex_maps::{Area, FieldPack, MapSource, NewMapSource, Prepared, Tile};
 use artex_mission::{Ground, Mission, Vertex};
+use artex_planner::{Control, Effort};
+use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
-use artex_planner::{Control, Effort};
-use axum::Json;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -85,7 +85,10 @@ async fn remove(State(station): State<Station>, Path(id): Path<String>) -> Answe
     station.0.maps.remove(&id).await.map(Json).map_err(refusal)
 }
 
-async fn tile(State(station): State<Station>, Path((id, zoom, x, y)): Path<(String, u8, u32, u32)>) -> Result<Response, ApiError> {
+async fn tile(
+    State(station): State<Station>,
+    Path((id, zoom, x, y)): Path<(String, u8, u32, u32)>,
+) -> Result<Response, ApiError> {
     picture(station.0.maps.tile(&id, Tile::new(zoom, x, y).ok_or_else(no_tile)?).await.map_err(refusal)?)
 }
 
@@ -101,7 +104,8 @@ async fn hillshade(
 
 async fn pack(station: Station, FieldJob { mission, source }: FieldJob) -> Result<(FieldPack, Prepared), ApiError> {
     let places = mission.features.iter().flat_map(|feature| feature.geometry.vertices().map(Vertex::position));
-    let area = Area::around(places, MARGIN_M).ok_or_else(|| ApiError::new(ErrorCode::BadRequest, "the mission has no shapes"))?;
+    let area = Area::around(places, MARGIN_M)
+        .ok_or_else(|| ApiError::new(ErrorCode::BadRequest, "the mission has no shapes"))?;
     let (mut pack, mut prepared) = match source {
         Some(id) => station.0.maps.prepare(&id, area).await.map_err(refusal)?,
         None => Default::default(),
@@ -133,7 +137,10 @@ async fn export(State(station): State<Station>, Json(job): Json<FieldJob>) -> Re
     let (pack, _) = pack(station, job).await?;
     let file = blocking(move || Ok(pack.write()?)).await?;
     if file.len() > artex_formats::MAX_FILE_BYTES {
-        return Err(ApiError::new(ErrorCode::BadRequest, "the pack is too large to open; cut the elevation file or the area down"));
+        return Err(ApiError::new(
+            ErrorCode::BadRequest,
+            "the pack is too large to open; cut the elevation file or the area down",
+        ));
     }
     Ok(file)
 }
@@ -146,6 +153,7 @@ async fn import(State(station): State<Station>, file: Bytes) -> Answer<FieldJob>
         pack.terrain.iter().try_for_each(|(name, bytes)| keeper.0.elevation.keep(name, bytes))?;
         anyhow::Ok((pack, mission))
     };
-    let (pack, mission) = blocking(move || read().map_err(|error| ApiError::new(ErrorCode::BadFile, format!("{error:#}")))).await?;
+    let (pack, mission) =
+        blocking(move || read().map_err(|error| ApiError::new(ErrorCode::BadFile, format!("{error:#}")))).await?;
     Ok(Json(FieldJob { mission, source: station.0.maps.unpack(&pack).await? }))
 }

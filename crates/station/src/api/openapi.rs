@@ -55,7 +55,10 @@ pub(super) fn described(routes: ApiRouter<Station>) -> Router<Station> {
         let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
         let parameters = names.filter_map(|name| {
             let schema = json!({ "type": ["integer", "string"] });
-            serde_json::from_value::<Parameter>(json!({ "in": "path", "name": name, "required": true, "schema": schema })).ok()
+            serde_json::from_value::<Parameter>(
+                json!({ "in": "path", "name": name, "required": true, "schema": schema }),
+            )
+            .ok()
         });
         if let ReferenceOr::Item(item) = item {
             item.parameters.extend(parameters.map(ReferenceOr::Item));

@@ -1,8 +1,8 @@
 //! Routes for what the board goes by: its settings and the weather.
 
 use artex_board::{Setting, Weather, WindReading};
-use axum::extract::{Path, State};
 use axum::Json;
+use axum::extract::{Path, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use ts_rs::TS;

@@ -4,8 +4,8 @@ use artex_board::Server;
 use artex_mission::Settings;
 use axum::Json;
 use axum::extract::State;
-use axum::response::{IntoResponse, Response};
 use axum::response::sse::{self, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
 
 use super::Answer;
@@ -38,7 +38,9 @@ async fn info(State(station): State<Station>) -> Json<Info> {
 }
 
 async fn events(State(station): State<Station>) -> Response {
-    Sse::new(station.events().map(|event| sse::Event::default().json_data(event))).keep_alive(KeepAlive::default()).into_response()
+    Sse::new(station.events().map(|event| sse::Event::default().json_data(event)))
+        .keep_alive(KeepAlive::default())
+        .into_response()
 }
 
 async fn connection(State(station): State<Station>) -> Answer<Connection> {

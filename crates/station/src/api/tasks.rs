@@ -2,8 +2,8 @@
 
 use artex_board::{TaskFilter, TaskRow, TaskStatus};
 use artex_mission::TaskType;
-use axum::extract::{Path, Query, State};
 use axum::Json;
+use axum::extract::{Path, Query, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,8 +1,8 @@
 //! Routes for webhooks.
 
 use artex_board::Webhook;
-use axum::extract::{Path, State};
 use axum::Json;
+use axum::extract::{Path, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

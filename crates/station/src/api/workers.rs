@@ -1,8 +1,8 @@
 //! Routes for workers and their aircraft.
 
 use artex_board::{Capabilities, Worker};
-use axum::extract::{Path, State};
 use axum::Json;
+use axum::extract::{Path, State};
 use schemars::JsonSchema;
 use serde::Deserialize;
 

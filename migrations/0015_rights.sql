@@ -8,7 +8,7 @@ end $$;
 do $$
 declare
     for_workers constant text[] := array[
-        'schema_version', 'heartbeat', 'claim', 'traffic', 'standing', 'launch', 'next_chunk', 'fly_on', 'alarm', 'report',
+        'schema_version', 'heartbeat', 'claim', 'traffic', 'standing', 'ground', 'launch', 'next_chunk', 'fly_on', 'alarm', 'report',
         'report_and_claim', 'leave'];
     for_stations constant text[] := array['post', 'schedule', 'recover', 'number_events', 'stop_job', 'pause_job', 'resume_job'];
     name text;
