@@ -64,7 +64,7 @@ fn kind(live: bool) -> String {
 }
 
 fn share(flown_m: f64, route_m: f64) -> String {
-    format!("{:.0}%", (100.0 * flown_m / route_m.max(1.0)).floor())
+    format!("{:.0}%", (flown_m / route_m.max(1.0) * 100.0).floor())
 }
 
 /// A time from the board, to the second and by this computer's clocks.

@@ -161,11 +161,13 @@ async fn fly(firmware: Firmware) {
 }
 
 #[tokio::test]
+#[ignore = "needs the firmware; see docs/aircraft.md"]
 async fn arducopter() {
     fly(Firmware::ArduPilot).await;
 }
 
 #[tokio::test]
+#[ignore = "needs the firmware; see docs/aircraft.md"]
 async fn px4() {
     fly(Firmware::Px4).await;
 }

@@ -162,11 +162,13 @@ async fn fly(firmware: Firmware, parameters: &str) {
 }
 
 #[tokio::test]
+#[ignore = "needs the firmware; see docs/aircraft.md"]
 async fn arducopter() {
     fly(Firmware::ArduPilot, "BATT_FS_LOW_ACT 2\nRTL_ALT 4000\nFENCE_ENABLE 1\nFENCE_TYPE 5\n").await;
 }
 
 #[tokio::test]
+#[ignore = "needs the firmware; see docs/aircraft.md"]
 async fn px4() {
     fly(Firmware::Px4, "RTL_RETURN_ALT 40\n").await;
 }
