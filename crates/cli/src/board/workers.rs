@@ -1,7 +1,5 @@
 //! Listing, ordering and releasing workers.
 
-use std::io::IsTerminal;
-
 use anyhow::{Context, ensure};
 use artex_board::{Board, Capabilities, Order};
 use artex_station::{Config, Database};
@@ -9,7 +7,7 @@ use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use super::{kind, with_board};
-use crate::output::{Output, name, note, table};
+use crate::output::{Output, agrees, name, note, table};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -140,7 +138,8 @@ impl ReleaseWorker {
         let released = with_board(async |board| {
             let workers = board.workers().await?;
             let may_be_up = workers.iter().any(|worker| worker.id == self.id && worker.airborne_until.is_some());
-            let confirmed = !may_be_up || self.yes || self.ask();
+            let question = format!("Others will fly through {}'s airspace. Have you seen it on the ground?", self.id);
+            let confirmed = !may_be_up || self.yes || agrees(&question);
             if confirmed {
                 board.release_worker(&self.id).await?;
             }
@@ -148,13 +147,5 @@ impl ReleaseWorker {
         });
         ensure!(released.await?, "{} may still be in the air; once you have seen it down, add --yes", self.id);
         out.result(&json!({ "worker_id": self.id }), || format!("{} is released.", self.id))
-    }
-
-    fn ask(&self) -> bool {
-        let mut answer = String::new();
-        std::io::stdin().is_terminal() && {
-            note(&format!("Others will fly through {}'s airspace. Have you seen it on the ground? [y/N]", self.id));
-            std::io::stdin().read_line(&mut answer).is_ok() && answer.trim().to_lowercase().starts_with('y')
-        }
     }
 }
